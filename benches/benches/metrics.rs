@@ -44,7 +44,7 @@ fn pairs(criterion: &mut Criterion) {
             // Many pairs in turn, so that the branch predictor cannot learn one.
             let diagrams = diagrams(20_000 / bars, bars, bar);
             for (name, metric) in metrics() {
-                let mut pairs = diagrams.chunks_exact(2).cycle();
+                let mut pairs = diagrams.as_chunks::<2>().0.iter().cycle();
                 group.bench_function(BenchmarkId::new(name, bars), |bencher| {
                     bencher.iter(|| {
                         pairs.next().map(|d| metric.distance(&d[0], &d[1], &context).unwrap())

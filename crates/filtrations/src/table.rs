@@ -182,7 +182,7 @@ fn round(
     strip.resize(STRIP * width + 8, 0.0);
     let aligned = strip.as_ptr().align_offset(64).min(8);
     let strip = &mut strip[aligned..][..STRIP * width];
-    for (first, rows) in (first..values.len()).step_by(STRIP).zip(rows.chunks_exact_mut(STRIP)) {
+    for (first, rows) in (first..values.len()).step_by(STRIP).zip(rows.as_chunks_mut::<STRIP>().0) {
         values.fill(first, width, strip, simd);
         dispatch!(simd, simd => {
             for (keys, values) in rows.iter_mut().zip(strip.chunks_exact(width)) {

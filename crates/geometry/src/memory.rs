@@ -61,12 +61,10 @@ impl Reservation {
         if let Some(budget) = &self.budget {
             let within =
                 |held: usize| held.checked_add(bytes).filter(|&sum| sum <= budget.limit(sum));
-            budget.held.fetch_update(Relaxed, Relaxed, within).map_err(|held| {
-                Halt::OutOfMemory {
-                    purpose: self.purpose,
-                    needed: held.saturating_add(bytes),
-                    available: Some(budget.limit(usize::MAX)).filter(|&limit| limit < usize::MAX),
-                }
+            budget.held.try_update(Relaxed, Relaxed, within).map_err(|held| Halt::OutOfMemory {
+                purpose: self.purpose,
+                needed: held.saturating_add(bytes),
+                available: Some(budget.limit(usize::MAX)).filter(|&limit| limit < usize::MAX),
             })?;
         }
         self.bytes = self.bytes.saturating_add(bytes);

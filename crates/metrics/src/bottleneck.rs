@@ -49,7 +49,7 @@ pub(crate) fn matching(
     // Where the matching that covers `b` leaves a high bar of `a` alone, switch to the other
     // matching along their alternating path. No bar of `b` loses its partner.
     for start in 0..a.len() {
-        let mut lone = Some(start as u32).filter(|_| a_mates[start].is_none());
+        let mut lone = a_mates[start].is_none().then_some(start as u32);
         while let Some(bar) = lone {
             a_mates[bar as usize] = covers_a[bar as usize];
             lone = covers_a[bar as usize].and_then(|mate| b_mates[mate as usize].replace(bar));

@@ -64,7 +64,8 @@ impl<'a> Forest<'a> {
         });
         let mut steps: Vec<_> = steps.collect();
         let lanes = u32x16::from_fn(simd, |lane| lane as u32);
-        for (nodes, first) in next[margin..].chunks_exact_mut(64).zip((margin as u32..).step_by(64))
+        for (nodes, first) in
+            next[margin..].as_chunks_mut::<64>().0.iter_mut().zip((margin as u32..).step_by(64))
         {
             context.check()?;
             let mut parts =
@@ -77,7 +78,7 @@ impl<'a> Forest<'a> {
                     *here = forward.select(*here + *stride, back.select(*here - *stride, *here));
                 }
             }
-            for (part, nodes) in parts.iter().zip(nodes.chunks_exact_mut(16)) {
+            for (part, nodes) in parts.iter().zip(nodes.as_chunks_mut::<16>().0) {
                 part.store_slice(nodes);
             }
         }
