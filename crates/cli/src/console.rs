@@ -52,7 +52,7 @@ pub(crate) struct Console {
 impl Console {
     pub(crate) fn new(quiet: bool) -> Self {
         let bar = Arc::new(OnceLock::new());
-        let mut context = lamph::machine::context();
+        let mut context = Context::default();
         if !quiet && io::stderr().is_terminal() {
             let (bar, start) = (Arc::clone(&bar), Instant::now());
             context = context.with_progress(move |progress| {
@@ -116,7 +116,7 @@ fn new_bar() -> ProgressBar {
     ProgressBar::new(1).with_style(style.expect("the template is valid"))
 }
 
-fn show(bar: &ProgressBar, Progress { stage, done, total }: Progress) {
+fn show(bar: &ProgressBar, Progress { stage, done, total, .. }: Progress) {
     if bar.length() != Some(total) || bar.message() != stage {
         bar.set_length(total);
         bar.set_message(stage);

@@ -1,6 +1,7 @@
 //! Flag complexes that grow with two parameters.
 
-use lamph_geometry::{Context, Dissimilarity};
+use lamph_geometry::Dissimilarity;
+use lamph_runtime::Context;
 
 use crate::scales::codensities;
 use crate::vertices::checked_vertices;

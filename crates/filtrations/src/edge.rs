@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use lamph_geometry::Purpose;
+use lamph_runtime::Purpose;
 
 pub(crate) const EDGES: Purpose = Purpose {
     what: "the edges",

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use lamph_geometry::{Context, Dissimilarity, Halt, Reservation, close_pairs, padded};
+use lamph_geometry::Dissimilarity;
+use lamph_geometry::internal::{close_pairs, padded};
+use lamph_runtime::{Context, Halt, Reservation};
 use petgraph::graph::{NodeIndex, UnGraph};
 
 use crate::edge::EDGES;
@@ -75,7 +77,7 @@ impl Filtration {
         }
         // An estimate, on the low side, refuses a hopeless job before the search.
         let expected = (n * (n - 1) / 2 / samples).saturating_mul(entering.saturating_sub(4));
-        context.reserve(expected.saturating_mul(size_of::<Edge>()), EDGES)?;
+        context.admit(expected.saturating_mul(size_of::<Edge>()), EDGES)?;
         let keep = |i, j, length| {
             let value = values.weigh(i, j, length);
             (value <= threshold.min(f64::MAX)).then(|| Edge::new(i as u32, j as u32, value))
@@ -88,7 +90,7 @@ impl Filtration {
     /// Fails if `n` points are sure not to fit, so that no time is spent on their weights first.
     pub fn check_size(n: usize, threshold: Option<f64>, context: &Context) -> Result<(), Halt> {
         if threshold.is_none_or(|threshold| threshold == f64::INFINITY) {
-            context.reserve(padded(n).saturating_mul(2 * padded(n)), TABLE)?;
+            context.admit(padded(n).saturating_mul(2 * padded(n)), TABLE)?;
         }
         Ok(())
     }

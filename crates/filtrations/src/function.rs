@@ -1,7 +1,9 @@
 //! Filter functions, whose sublevel sets the filtrations stand for, at any points of the space.
 
-use lamph_geometry::{Context, PointCloud, grain, map_distances, nearest_distances_from};
+use lamph_geometry::internal::map_distances;
+use lamph_geometry::{PointCloud, nearest_distances_from};
 use lamph_kernels::{GaussianKernel, LambdaKernel};
+use lamph_runtime::{Context, grain};
 use rayon::prelude::*;
 
 use crate::Error;

@@ -1,6 +1,7 @@
 //! Validated edge lists.
 
-use lamph_geometry::{Context, DistanceMatrix, Halt, PointCloud, Purpose};
+use lamph_geometry::{DistanceMatrix, PointCloud};
+use lamph_runtime::{Context, Halt, Purpose};
 use rayon::prelude::*;
 
 use crate::edge::EDGES;
@@ -90,13 +91,13 @@ impl EdgeList {
         Ok(DistanceMatrix::from_lower(lower)?)
     }
 
-    pub(crate) fn hold(&self, context: &Context) -> Result<lamph_geometry::Reservation, Halt> {
+    pub(crate) fn hold(&self, context: &Context) -> Result<lamph_runtime::Reservation, Halt> {
         context.reserve(size_of_val(&self.edges[..]), EDGES)
     }
 }
 
 fn sort_by_key<K: Ord>(edges: &mut [Edge], key: impl Fn(&Edge) -> K + Sync) {
-    if edges.len() > lamph_geometry::grain(10).saturating_mul(4) {
+    if edges.len() > lamph_runtime::grain(10).saturating_mul(4) {
         edges.par_sort_unstable_by_key(key);
     } else {
         edges.sort_unstable_by_key(key);

@@ -1,7 +1,8 @@
 //! Sixteen-bit keys that follow the order of edge values.
 
 use fearless_simd::{f64x8, prelude::*, u64x8};
-use lamph_geometry::{Dissimilarity, PANEL};
+use lamph_geometry::Dissimilarity;
+use lamph_geometry::internal::PANEL;
 
 use crate::Table;
 

@@ -1,6 +1,8 @@
 //! The local scales of points, from their nearest neighbours in any dissimilarity.
 
-use lamph_geometry::{Context, Dissimilarity, nearest_distances, nearest_distances_of, scale_to};
+use lamph_geometry::internal::{nearest_distances_of, scale_to};
+use lamph_geometry::{Dissimilarity, nearest_distances};
+use lamph_runtime::Context;
 
 use crate::Error;
 

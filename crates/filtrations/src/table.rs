@@ -1,10 +1,9 @@
 //! All the edges of a filtration, in two bytes each.
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x32};
-use lamph_geometry::{
-    Buffer, Context, Dissimilarity, Halt, PANEL, Purpose, Reservation, STRIP, grain, padded,
-    transpose,
-};
+use fearless_simd::{prelude::*, u16x32};
+use lamph_geometry::Dissimilarity;
+use lamph_geometry::internal::{PANEL, STRIP, padded, transpose};
+use lamph_runtime::{Buffer, Context, Halt, Purpose, Reservation, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 
 use crate::keys::{Rounding, sample_pairs};
@@ -147,7 +146,7 @@ impl Table {
     pub fn neighbours(&self, a: u32, limit: usize, end: u16) -> impl Iterator<Item = u32> + Clone {
         let panels = self.row(a as usize)[..padded(limit)].as_chunks::<PANEL>().0.iter();
         panels.zip((0..).step_by(PANEL)).flat_map(move |(keys, first)| {
-            let below = dispatch!(Level::baseline(), simd => {
+            let below = dispatch!(SimdLevel::baseline(), simd => {
                 u16x32::load_array_ref(simd, keys).simd_lt(end).to_bitmask()
             });
             let mut bits = below & !(u64::MAX << (limit - first).min(PANEL));
@@ -176,7 +175,7 @@ fn round(
     first: usize,
     rows: &mut [&mut [u16]],
     strip: &mut Vec<f64>,
-    simd: Level,
+    simd: SimdLevel,
 ) {
     let width = first + PANEL;
     strip.resize(STRIP * width + 8, 0.0);

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use fearless_simd::Level;
-use lamph_geometry::{Context, Dissimilarity, PointCloud, check_rows, scale_to};
+use lamph_geometry::internal::{check_rows, scale_to};
+use lamph_geometry::{Dissimilarity, PointCloud};
 use lamph_kernels::{Codes, GaussianKernel, Lambda, LambdaDistances};
+use lamph_runtime::{Context, SimdLevel};
 
 use crate::Error;
 use crate::scales::{distance_to_measure, radii};
@@ -222,7 +223,7 @@ impl Dissimilarity for EdgeValues {
         self.weighting.bounds(&self.vertices, self.base.bounds())
     }
 
-    fn fill(&self, first: usize, width: usize, out: &mut [f64], simd: Level) {
+    fn fill(&self, first: usize, width: usize, out: &mut [f64], simd: SimdLevel) {
         self.base.fill(first, width, out, simd);
         for (i, row) in (first..self.len()).zip(out.chunks_exact_mut(width)) {
             self.weighting.row(&self.vertices, i, row, simd);

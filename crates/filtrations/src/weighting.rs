@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
 use lamph_kernels::GaussianKernel;
+use lamph_runtime::{SimdLevel, dispatch};
 
 /// A rule for edges. Its methods take the values of the vertices.
 #[derive(Clone)]
@@ -56,7 +56,7 @@ impl Weighting {
     }
 
     /// Replaces the lengths of the edges at vertex `i` by their values.
-    pub(crate) fn row(&self, vertices: &[f64], i: usize, row: &mut [f64], simd: Level) {
+    pub(crate) fn row(&self, vertices: &[f64], i: usize, row: &mut [f64], simd: SimdLevel) {
         match self {
             Self::None => {}
             Self::Delayed => weigh_row(row, i, vertices, simd, delayed),
@@ -100,7 +100,7 @@ fn weigh_row(
     row: &mut [f64],
     i: usize,
     weights: &[f64],
-    simd: Level,
+    simd: SimdLevel,
     rule: impl Fn(f64, f64, f64) -> f64,
 ) {
     let own = weights[i];

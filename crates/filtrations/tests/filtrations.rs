@@ -1,8 +1,9 @@
 //! Filtrations and filter functions against their definitions.
 
 use lamph_filtrations::{Edge, EdgeValues, FilterFunction, Filtration, Storage};
-use lamph_geometry::{Axis, Context, Dissimilarity, PointCloud, simd_levels, square};
+use lamph_geometry::{Axis, Dissimilarity, PointCloud, square};
 use lamph_kernels::{GaussianKernel, Lambda};
+use lamph_runtime::{Context, SimdLevel};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
@@ -101,7 +102,7 @@ proptest! {
         let plain = every_kind(&points, k, &Context::default());
         let expected: Vec<_> =
             plain.iter().map(|values| listed(values, threshold.unwrap_or(f64::INFINITY))).collect();
-        for (_, level) in simd_levels() {
+        for (_, level) in SimdLevel::available() {
             let context = Context::default().with_simd(level);
             for ((values, plain), expected) in
                 every_kind(&points, k, &context).into_iter().zip(&plain).zip(&expected)

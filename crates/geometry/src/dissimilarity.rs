@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt, Purpose, SimdLevel, grain};
 use rayon::prelude::*;
 
-use crate::{Buffer, Context, Halt, PointCloud, Purpose, grain};
+use crate::PointCloud;
 
 /// Vector code handles this many points at once, and rows are padded to a multiple of it.
 pub const PANEL: usize = 32;
@@ -36,7 +36,7 @@ pub trait Dissimilarity: Send + Sync {
     ///
     /// `first` is a multiple of `STRIP` and `width` of [`PANEL`]. Rows and columns from `len()` up to
     /// [`padded`] may be asked for, and may be given any value.
-    fn fill(&self, first: usize, width: usize, out: &mut [f64], _simd: Level) {
+    fn fill(&self, first: usize, width: usize, out: &mut [f64], _simd: SimdLevel) {
         for (i, row) in (first..self.len()).zip(out.chunks_exact_mut(width)) {
             (0..self.len()).zip(row).for_each(|(j, value)| *value = self.get(i, j));
         }
@@ -44,7 +44,7 @@ pub trait Dissimilarity: Send + Sync {
 
     /// Writes the values between each of `rows` and the points of one panel, bit for bit as
     /// [`get`](Self::get) gives them. Lanes from `len()` on may be given any value.
-    fn fill_panel(&self, rows: &[usize], panel: usize, out: &mut [[f64; PANEL]], _simd: Level) {
+    fn fill_panel(&self, rows: &[usize], panel: usize, out: &mut [[f64; PANEL]], _simd: SimdLevel) {
         for (&i, out) in rows.iter().zip(out) {
             (panel * PANEL..self.len()).zip(out).for_each(|(j, value)| *value = self.get(i, j));
         }
@@ -69,11 +69,11 @@ impl<D: Dissimilarity + ?Sized> Dissimilarity for std::sync::Arc<D> {
         (**self).bounds()
     }
 
-    fn fill(&self, first: usize, width: usize, out: &mut [f64], simd: Level) {
+    fn fill(&self, first: usize, width: usize, out: &mut [f64], simd: SimdLevel) {
         (**self).fill(first, width, out, simd);
     }
 
-    fn fill_panel(&self, rows: &[usize], panel: usize, out: &mut [[f64; PANEL]], simd: Level) {
+    fn fill_panel(&self, rows: &[usize], panel: usize, out: &mut [[f64; PANEL]], simd: SimdLevel) {
         (**self).fill_panel(rows, panel, out, simd);
     }
 
@@ -133,7 +133,7 @@ pub(crate) fn fold_rows<T: Send>(
 pub fn square(distances: &dyn Dissimilarity, context: &Context) -> Result<Vec<f64>, Halt> {
     const SQUARE: Purpose = Purpose { what: "the square matrix", remedy: "subsample the points" };
     let n = distances.len();
-    let mut values: Vec<f64> = context.zero_matrix(n, n, SQUARE)?.data.into();
+    let mut values = BudgetVec::zeroed(n.saturating_mul(n), SQUARE, context)?.into_vec();
     let stage = context.stage("distances", n);
     let strips = values.par_chunks_mut(STRIP * n).enumerate().with_min_len(grain(STRIP * n));
     strips.try_for_each_init(

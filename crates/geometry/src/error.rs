@@ -1,6 +1,8 @@
 //! What can go wrong in this layer.
 
-use crate::{Halt, PointCloud};
+use lamph_runtime::Halt;
+
+use crate::PointCloud;
 
 /// An input that this crate refuses, or a computation that was halted. Indices count from 0.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -63,12 +65,4 @@ pub enum Error {
     Halt(#[from] Halt),
 }
 
-impl Error {
-    /// The cause, if the computation was cancelled or ran out of memory.
-    pub fn halt(&self) -> Option<&Halt> {
-        match self {
-            Self::Halt(halt) => Some(halt),
-            _ => None,
-        }
-    }
-}
+lamph_runtime::layer_error!(Error);

@@ -3,8 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use lamph_runtime::{Buffer, Context};
+
 use crate::dissimilarity::SCRATCH;
-use crate::{Buffer, Context, Dissimilarity, Error, PANEL};
+use crate::internal::PANEL;
+use crate::{Dissimilarity, Error};
 
 /// Up to `count` rows, starting from row 0, each as far as can be from those before it (the lowest
 /// row in a tie); and the farthest that any point is from them all. No distance may be negative.

@@ -1,6 +1,8 @@
 //! Regular grids of points.
 
-use crate::{Context, Error, PointCloud, Purpose};
+use lamph_runtime::{Context, Purpose};
+
+use crate::{Error, PointCloud};
 
 /// Evenly spaced samples of an interval, both ends included.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -20,38 +20,41 @@
 //! # Ok::<(), lamph_geometry::Error>(())
 //! ```
 
-mod context;
 mod dissimilarity;
 mod error;
 mod farthest;
 mod grid;
-mod hardware;
 mod matrix;
 mod mds;
 mod median;
-mod memory;
 mod neighbours;
 mod points;
 mod select;
+mod transpose;
 mod tree;
 mod voronoi;
 
 // The types of the interface come with it, so that this crate is all that a user must depend on.
+pub use lamph_runtime::{Context, Halt, MayHalt, Progress, SimdLevel};
 pub use nalgebra;
 
-pub use context::{Context, Halt, Progress, Stage};
-pub use dissimilarity::{Dissimilarity, PANEL, STRIP, padded, square};
+pub use dissimilarity::{Dissimilarity, square};
 pub use error::Error;
 pub use farthest::farthest_points;
 pub use grid::Axis;
-pub use hardware::{grain, sequentially, simd_levels, transpose};
 pub use matrix::DistanceMatrix;
 pub use mds::classical_mds;
 pub use median::median_distance;
-pub use memory::{Buffer, Purpose, Reservation};
-pub use neighbours::{
-    close_pairs, enclosing_radius, hausdorff, map_distances, nearest_distances,
-    nearest_distances_from, nearest_distances_of,
-};
-pub use points::{PointCloud, check_rows, scale_to};
-pub use voronoi::{Sites, voronoi};
+pub use neighbours::{enclosing_radius, hausdorff, nearest_distances, nearest_distances_from};
+pub use points::PointCloud;
+pub use voronoi::voronoi;
+
+/// Machinery for the layers above. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::dissimilarity::{PANEL, STRIP, padded};
+    pub use crate::neighbours::{close_pairs, map_distances, nearest_distances_of};
+    pub use crate::points::{check_rows, scale_to};
+    pub use crate::transpose::transpose;
+    pub use crate::voronoi::Sites;
+}

@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch, f64x8, mask64x8, prelude::*};
+use fearless_simd::{f64x8, mask64x8, prelude::*};
+use lamph_runtime::{SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 
+use crate::internal::transpose;
 use crate::points::flatten;
-use crate::{Dissimilarity, Error, grain, transpose};
+use crate::{Dissimilarity, Error};
 
 /// A symmetric matrix with a zero diagonal and no NaN. `inf` is a missing edge. Clones are cheap.
 #[derive(Debug, Clone, PartialEq)]
@@ -61,7 +63,7 @@ impl DistanceMatrix {
                 for i in rows.clone() {
                     out[start(i) - start(rows.start)..][..i].copy_from_slice(&values[i * n..][..i]);
                 }
-                dispatch!(Level::new(), simd => is_symmetric(simd, values, n, rows))
+                dispatch!(SimdLevel::default(), simd => is_symmetric(simd, values, n, rows))
             });
         if symmetric { Self::from_lower(lower) } else { Err(first_fault(values, n)) }
     }
@@ -75,7 +77,7 @@ impl DistanceMatrix {
     /// From d10, d20, d21, d30, ...: the order of Ripser's lower distance matrices.
     pub fn from_lower(lower: Vec<f64>) -> Result<Self, Error> {
         let n = side(lower.len())?;
-        let Some(bounds) = dispatch!(Level::new(), _ => finite_bounds(&lower)) else {
+        let Some(bounds) = dispatch!(SimdLevel::default(), _ => finite_bounds(&lower)) else {
             let at = lower.iter().position(|value| value.is_nan()).unwrap_or(0);
             let row = (1 + 8 * at).isqrt().div_ceil(2);
             return Err(Error::NanDistance { row, column: at - start(row) });
@@ -168,7 +170,7 @@ impl Dissimilarity for DistanceMatrix {
         self.bounds
     }
 
-    fn fill(&self, first: usize, width: usize, out: &mut [f64], _simd: Level) {
+    fn fill(&self, first: usize, width: usize, out: &mut [f64], _simd: SimdLevel) {
         for (i, row) in (first..self.n).zip(out.chunks_exact_mut(width)) {
             let (left, right) = row.split_at_mut(i.min(width));
             left.iter_mut()

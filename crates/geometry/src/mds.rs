@@ -1,9 +1,11 @@
 //! Classical multidimensional scaling.
 
+use lamph_runtime::{Context, Halt, grain};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
-use crate::{Context, Dissimilarity, Error, Halt, grain, scale_to, square};
+use crate::internal::scale_to;
+use crate::{Dissimilarity, Error, square};
 
 /// Coordinates in `dim` dimensions, a row for each point, whose distances best match `distances`.
 ///

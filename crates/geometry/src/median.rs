@@ -1,7 +1,9 @@
 //! The exact median of all pairwise distances, without storing them.
 
+use lamph_runtime::{Context, Halt};
+
+use crate::Dissimilarity;
 use crate::dissimilarity::{Part, fold_rows};
-use crate::{Context, Dissimilarity, Halt};
 
 const BUCKETS: usize = 4096;
 const FEW: u64 = 1 << 17;

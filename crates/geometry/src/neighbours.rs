@@ -1,14 +1,13 @@
 //! Nearest neighbours and close pairs: by a tree where it wins, otherwise by a vector scan.
 
-use fearless_simd::dispatch;
+use lamph_runtime::{Context, Halt, Purpose, dispatch, grain};
 use rayon::prelude::*;
 
 use crate::dissimilarity::{Part, fold_rows, shares};
+use crate::internal::{PANEL, Sites, check_rows};
 use crate::select::{Smallest, smallest};
 use crate::tree::Tree;
-use crate::{
-    Context, Dissimilarity, Error, Halt, PANEL, PointCloud, Purpose, Sites, check_rows, grain,
-};
+use crate::{Dissimilarity, Error, PointCloud};
 
 fn check_count(k: usize, n: usize) -> Result<(), Error> {
     if (1..=n).contains(&k) { Ok(()) } else { Err(Error::NeighbourCount { k, n }) }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd::{f64x8, prelude::*};
+use lamph_runtime::{SimdLevel, dispatch};
 use serde::{Deserialize, Serialize};
 
-use crate::{Dissimilarity, Error, PANEL, padded};
+use crate::internal::{PANEL, padded};
+use crate::{Dissimilarity, Error};
 
 /// At least one point, each with the same number of finite coordinates. Clones are cheap.
 ///
@@ -202,7 +204,7 @@ impl Dissimilarity for PointCloud {
         (0.0, (0..self.dim).map(square).sum::<f64>().sqrt() * self.scale.recip())
     }
 
-    fn fill(&self, first: usize, width: usize, out: &mut [f64], simd: Level) {
+    fn fill(&self, first: usize, width: usize, out: &mut [f64], simd: SimdLevel) {
         let (out, panels) = (out.as_chunks_mut::<PANEL>().0, width / PANEL);
         let points = self.rows.get(first * self.dim..).unwrap_or_default();
         let rows = out.len() / panels;
@@ -215,7 +217,7 @@ impl Dissimilarity for PointCloud {
         });
     }
 
-    fn fill_panel(&self, rows: &[usize], panel: usize, out: &mut [[f64; PANEL]], simd: Level) {
+    fn fill_panel(&self, rows: &[usize], panel: usize, out: &mut [[f64; PANEL]], simd: SimdLevel) {
         dispatch!(simd, simd => {
             for (&row, out) in rows.iter().zip(out) {
                 self.distances(simd, self.point(row), panel, out);

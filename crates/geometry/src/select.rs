@@ -1,9 +1,10 @@
 //! The k smallest values of a row.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
+use lamph_runtime::{Buffer, Context, Halt, SimdLevel, dispatch};
 
 use crate::dissimilarity::SCRATCH;
-use crate::{Buffer, Context, Halt, PANEL};
+use crate::internal::PANEL;
 
 /// Moves the `k` smallest of `values`, which are not negative, to the front, with the k-th last.
 fn partition(values: &mut [f64], k: usize) -> &mut [f64] {
@@ -19,7 +20,7 @@ pub(crate) fn smallest<'a>(
     row: &[f64],
     k: usize,
     scratch: &'a mut Vec<f64>,
-    simd: Level,
+    simd: SimdLevel,
 ) -> &'a [f64] {
     let groups = (2 * k).next_multiple_of(8);
     scratch.resize(row.len() + 8, 0.0);

@@ -1,8 +1,9 @@
 //! A k-d tree over a cloud, giving the same distances as the cloud itself.
 
 use kdtree::KdTree;
+use lamph_runtime::{Context, Halt, Purpose, Reservation};
 
-use crate::{Context, Halt, PointCloud, Purpose, Reservation};
+use crate::PointCloud;
 
 pub(crate) struct Tree {
     tree: KdTree<f64, u32, Box<[f64]>>,

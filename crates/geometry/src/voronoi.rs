@@ -1,10 +1,12 @@
 //! Voronoi assignment: the nearest seed of each point, in many partitions at once.
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*, u32x8, u64x8};
+use fearless_simd::{f64x8, prelude::*, u32x8, u64x8};
+use lamph_runtime::{Buffer, Context, Halt, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 
 use crate::dissimilarity::SCRATCH;
-use crate::{Buffer, Context, Dissimilarity, Error, Halt, PANEL, PointCloud, grain};
+use crate::internal::PANEL;
+use crate::{Dissimilarity, Error, PointCloud};
 
 /// Some points, and a pool of seeds to which their distances can be measured.
 pub struct Sites<'a>(Kind<'a>);
@@ -60,7 +62,7 @@ impl<'a> Sites<'a> {
     }
 
     /// Writes, for each seed, its distances to the points of one panel.
-    pub fn distances_to_panel(&self, panel: usize, out: &mut [[f64; PANEL]], simd: Level) {
+    pub fn distances_to_panel(&self, panel: usize, out: &mut [[f64; PANEL]], simd: SimdLevel) {
         dispatch!(simd, simd => {
             for (seed, out) in out.iter_mut().enumerate() {
                 self.measure(simd, seed, panel, out);
@@ -69,7 +71,7 @@ impl<'a> Sites<'a> {
     }
 
     /// Writes, for each panel, its distances to one seed.
-    pub(crate) fn distances_to_seed(&self, seed: usize, out: &mut [[f64; PANEL]], simd: Level) {
+    pub(crate) fn distances_to_seed(&self, seed: usize, out: &mut [[f64; PANEL]], simd: SimdLevel) {
         dispatch!(simd, simd => {
             for (panel, out) in out.iter_mut().enumerate() {
                 self.measure(simd, seed, panel, out);
@@ -175,7 +177,7 @@ pub fn voronoi(
     context: &Context,
 ) -> Result<Vec<u32>, Error> {
     let partition: Vec<u32> = (0..seeds.len() as u32).collect();
-    let mut labels = vec![0; crate::padded(points.len())];
+    let mut labels = vec![0; crate::internal::padded(points.len())];
     let store = |labels: &[[u32; PANEL]], out: &mut [u32]| out.copy_from_slice(&labels[0]);
     Sites::of_points(points, seeds)?.assign(
         &partition,

@@ -1,6 +1,8 @@
 //! Every search against a plain loop over the pairs, at every vector width.
 
+use lamph_geometry::internal::*;
 use lamph_geometry::*;
+use lamph_runtime::{Buffer, Purpose};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
@@ -25,7 +27,7 @@ fn clouds() -> impl Strategy<Value = PointCloud> {
 }
 
 fn contexts() -> impl Iterator<Item = Context> {
-    simd_levels().into_iter().map(|(_, level)| Context::default().with_simd(level))
+    SimdLevel::available().into_iter().map(|(_, level)| Context::default().with_simd(level))
 }
 
 fn length(a: &[f64], b: &[f64]) -> f64 {

@@ -1,7 +1,7 @@
 //! What can be wrong with a file.
 
-use lamph_geometry::Halt;
 use lamph_persistence::BarFault;
+use lamph_runtime::{Halt, MayHalt};
 
 /// A file that cannot be read, or that can be read in two ways.
 #[derive(Debug, thiserror::Error)]
@@ -15,9 +15,8 @@ pub struct Error {
     pub cause: Cause,
 }
 
-impl Error {
-    /// The cause, if reading was cancelled or ran out of memory.
-    pub fn halt(&self) -> Option<&Halt> {
+impl MayHalt for Error {
+    fn halt(&self) -> Option<&Halt> {
         match &self.cause {
             Cause::Halt(halt) => Some(halt),
             _ => None,

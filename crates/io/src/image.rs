@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use lamph_geometry::Reservation;
+use lamph_runtime::Reservation;
 use tiff::decoder::DecodingResult;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;

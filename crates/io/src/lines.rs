@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lamph_geometry::{Halt, Reservation};
+use lamph_runtime::{Halt, Reservation};
 
 /// The line of each row, counting from 1. A file that is not text has none.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

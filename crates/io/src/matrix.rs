@@ -1,6 +1,6 @@
 //! Distance matrices, in the layouts that Ripser reads.
 
-use lamph_geometry::Reservation;
+use lamph_runtime::Reservation;
 
 use crate::csv::restore_name;
 use crate::error::Fault;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lamph_geometry::Reservation;
+use lamph_runtime::Reservation;
 
 use crate::error::excerpt;
 use crate::{Cause, Content, Error, Source};

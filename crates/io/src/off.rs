@@ -1,6 +1,6 @@
 //! The vertices of an OFF file.
 
-use lamph_geometry::Reservation;
+use lamph_runtime::Reservation;
 
 use crate::error::Fault;
 use crate::text::{Decimal, Delimiter, Row, Scanner};

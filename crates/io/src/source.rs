@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use lamph_geometry::{Buffer, Context, Purpose, Reservation};
+use lamph_runtime::{Buffer, Context, Purpose, Reservation};
 
 use crate::error::Fault;
 use crate::{Cause, Error, limits};

@@ -5,10 +5,10 @@
 
 use std::sync::OnceLock;
 
-use fearless_simd::{Level, dispatch, prelude::*, u32x16};
-use lamph_geometry::{
-    Buffer, Context, Dissimilarity, PANEL, Purpose, Reservation, Sites, check_rows, padded,
-};
+use fearless_simd::{prelude::*, u32x16};
+use lamph_geometry::Dissimilarity;
+use lamph_geometry::internal::{PANEL, Sites, check_rows, padded};
+use lamph_runtime::{Buffer, Context, Purpose, Reservation, SimdLevel, dispatch};
 
 use crate::Error;
 use crate::draws::Draws;
@@ -109,7 +109,7 @@ impl Codes {
     /// `rows`, from each of the first points of `other`, which has the same partitions.
     ///
     /// The rows lie in one panel, come in fours, and are equally many whole panels long.
-    pub fn count(&self, first: usize, other: &Self, rows: &mut [&mut [u16]], simd: Level) {
+    pub fn count(&self, first: usize, other: &Self, rows: &mut [&mut [u16]], simd: SimdLevel) {
         let (own, panels) = (self.panel(first / PANEL), rows[0].len() / PANEL);
         dispatch!(simd, simd => {
             for index in 0..panels {
@@ -195,7 +195,7 @@ impl Dissimilarity for Codes {
     fn get(&self, i: usize, j: usize) -> f64 {
         let (a, b) = (self.code(i), self.code(j));
         // The baseline has no instruction that counts bits.
-        let separating = dispatch!(Level::new(), _ => {
+        let separating = dispatch!(SimdLevel::default(), _ => {
             let mut count = 0;
             for (a, b) in a.chunks_exact(self.planes).zip(b.chunks_exact(self.planes)) {
                 count += a.iter().zip(b).fold(0, |differ, (a, b)| differ | (a ^ b)).count_ones();
@@ -209,7 +209,7 @@ impl Dissimilarity for Codes {
         (0.0, 1.0)
     }
 
-    fn fill_panel(&self, rows: &[usize], panel: usize, out: &mut [[f64; PANEL]], simd: Level) {
+    fn fill_panel(&self, rows: &[usize], panel: usize, out: &mut [[f64; PANEL]], simd: SimdLevel) {
         let (other, partitions) = (self.panel(panel), self.partitions as f64);
         dispatch!(simd, simd => {
             for (rows, out) in rows.chunks(ROWS).zip(out.chunks_mut(ROWS)) {
@@ -233,7 +233,7 @@ impl Dissimilarity for Codes {
         });
     }
 
-    fn fill(&self, first: usize, width: usize, out: &mut [f64], simd: Level) {
+    fn fill(&self, first: usize, width: usize, out: &mut [f64], simd: SimdLevel) {
         debug_assert!(width <= padded(self.n));
         let mut counts = vec![0; out.len()];
         self.count(first, self, &mut counts.chunks_exact_mut(width).collect::<Vec<_>>(), simd);

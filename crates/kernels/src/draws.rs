@@ -1,6 +1,6 @@
 //! The random choice of seeds.
 
-use lamph_geometry::{Context, Halt, Purpose};
+use lamph_runtime::{Context, Halt, Purpose};
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! What can go wrong in this layer.
 
-use lamph_geometry::Halt;
+use lamph_runtime::Halt;
 
 use crate::Lambda;
 
@@ -24,21 +24,9 @@ pub enum Error {
     #[error("the stored kernel is damaged: {0}; fit it again")]
     Damaged(&'static str),
     #[error(transparent)]
-    Geometry(#[from] lamph_geometry::Error),
+    Geometry(lamph_geometry::Error),
+    #[error(transparent)]
+    Halt(#[from] Halt),
 }
 
-impl From<Halt> for Error {
-    fn from(halt: Halt) -> Self {
-        Self::Geometry(halt.into())
-    }
-}
-
-impl Error {
-    /// The cause, if the computation was cancelled or ran out of memory.
-    pub fn halt(&self) -> Option<&Halt> {
-        match self {
-            Self::Geometry(error) => error.halt(),
-            _ => None,
-        }
-    }
-}
+lamph_runtime::layer_error!(Error, Geometry(lamph_geometry::Error) {});

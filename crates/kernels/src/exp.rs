@@ -43,14 +43,13 @@ pub(crate) fn saturation(x: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use lamph_runtime::{SimdLevel, dispatch};
 
     use super::*;
 
     #[test]
     fn both_follow_the_standard_library() {
-        let decay =
-            |x: f32| dispatch!(Level::new(), simd => decay(simd, f32x16::splat(simd, x))[0]);
+        let decay = |x: f32| dispatch!(SimdLevel::default(), simd => decay(simd, f32x16::splat(simd, x))[0]);
         for step in 0..20_000 {
             let x = 1e-12 * 1.0017_f64.powi(step);
             let exact = -(-x).exp_m1();

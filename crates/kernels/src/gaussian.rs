@@ -1,7 +1,8 @@
 //! The Gaussian kernel.
 
-use fearless_simd::{Level, dispatch};
-use lamph_geometry::{Context, Dissimilarity, PointCloud, map_distances, median_distance};
+use lamph_geometry::internal::map_distances;
+use lamph_geometry::{Dissimilarity, PointCloud, median_distance};
+use lamph_runtime::{Context, SimdLevel, dispatch};
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +41,7 @@ impl GaussianKernel {
     }
 
     /// Replaces each length by its [`distance`](Self::distance). Infinite ones stay so.
-    pub fn map(&self, lengths: &mut [f64], simd: Level) {
+    pub fn map(&self, lengths: &mut [f64], simd: SimdLevel) {
         dispatch!(simd, _ => {
             for length in lengths {
                 *length = if *length < f64::INFINITY { self.distance(*length) } else { *length };

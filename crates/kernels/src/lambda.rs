@@ -1,8 +1,8 @@
 //! The settings of the Λ-kernel, and the kernel once it is fitted.
 
-use lamph_geometry::{
-    Context, Dissimilarity, DistanceMatrix, PANEL, PointCloud, Purpose, Sites, grain, padded,
-};
+use lamph_geometry::internal::{PANEL, Sites, padded};
+use lamph_geometry::{Dissimilarity, DistanceMatrix, PointCloud};
+use lamph_runtime::{Context, Purpose, grain};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -42,13 +42,15 @@ pub use error::Error;
 pub use gaussian::GaussianKernel;
 pub use lambda::{Lambda, LambdaDistances, LambdaKernel};
 
-use lamph_geometry::{Context, Dissimilarity, Halt, Purpose, square};
+use lamph_geometry::{Dissimilarity, square};
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose};
 use nalgebra::DMatrix;
 
 fn zeros(rows: usize, columns: usize, context: &Context) -> Result<DMatrix<f64>, Halt> {
     const RESULT: Purpose =
         Purpose { what: "the resulting matrix", remedy: "pass fewer points at a time" };
-    context.zero_matrix(rows, columns, RESULT)
+    let values = BudgetVec::zeroed(rows.saturating_mul(columns), RESULT, context)?;
+    Ok(DMatrix::from_vec(rows, columns, values.into_vec()))
 }
 
 fn gram(distances: &dyn Dissimilarity, context: &Context) -> Result<DMatrix<f64>, Error> {

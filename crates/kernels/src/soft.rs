@@ -4,8 +4,9 @@
 //! wants, so they are never all stored. A feature decays exponentially away from its seed: if a
 //! panel's points lie close together, many features are negligible on all of it and are skipped.
 
-use fearless_simd::{dispatch, f32x16, f64x8, prelude::*, u32x16};
-use lamph_geometry::{Buffer, Context, Halt, PANEL, Purpose, Sites, grain};
+use fearless_simd::{f32x16, f64x8, prelude::*, u32x16};
+use lamph_geometry::internal::{PANEL, Sites};
+use lamph_runtime::{Buffer, Context, Halt, Purpose, dispatch, grain};
 use rayon::prelude::*;
 
 use crate::draws::Draws;

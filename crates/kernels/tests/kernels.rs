@@ -1,7 +1,8 @@
 //! The kernels against their definitions.
 
-use lamph_geometry::{Context, Dissimilarity, DistanceMatrix, PointCloud, simd_levels, square};
+use lamph_geometry::{Dissimilarity, DistanceMatrix, PointCloud, square};
 use lamph_kernels::{GaussianKernel, Lambda, LambdaDistances, LambdaKernel};
+use lamph_runtime::{Context, SimdLevel};
 use nalgebra::DMatrix;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -91,7 +92,7 @@ proptest! {
             points.len(),
         )
         .unwrap();
-        for (_, level) in simd_levels() {
+        for (_, level) in SimdLevel::available() {
             let context = Context::default().with_simd(level);
             prop_assert!((kernel.features(&new, &context).unwrap() - &other).amax() < tolerance);
             prop_assert!((kernel.gram(&points, &context).unwrap() - &gram).amax() < tolerance);

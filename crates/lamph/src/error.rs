@@ -1,6 +1,6 @@
 //! What can go wrong anywhere in the pipeline.
 
-use lamph_geometry::Halt;
+use lamph_runtime::Halt;
 
 /// An input that lamph refuses, or a computation that was halted.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -18,36 +18,27 @@ pub enum Error {
     #[error("level = {0} is not a probability; give one between 0 and 1, such as 0.05")]
     Level(f64),
     #[error(transparent)]
-    Geometry(#[from] lamph_geometry::Error),
+    Geometry(lamph_geometry::Error),
     #[error(transparent)]
-    Kernel(#[from] lamph_kernels::Error),
+    Kernel(lamph_kernels::Error),
     #[error(transparent)]
-    Filtration(#[from] lamph_filtrations::Error),
+    Filtration(lamph_filtrations::Error),
     #[error(transparent)]
-    Persistence(#[from] lamph_persistence::Error),
+    Persistence(lamph_persistence::Error),
     #[error(transparent)]
-    Vectorization(#[from] lamph_vectorization::Error),
+    Vectorization(lamph_vectorization::Error),
     #[error(transparent)]
-    Metrics(#[from] lamph_metrics::Error),
+    Metrics(lamph_metrics::Error),
+    #[error(transparent)]
+    Halt(#[from] Halt),
 }
 
-impl From<Halt> for Error {
-    fn from(halt: Halt) -> Self {
-        Self::Geometry(halt.into())
-    }
-}
-
-impl Error {
-    /// The cause, if the computation was cancelled or ran out of memory.
-    pub fn halt(&self) -> Option<&Halt> {
-        match self {
-            Self::Geometry(error) => error.halt(),
-            Self::Kernel(error) => error.halt(),
-            Self::Filtration(error) => error.halt(),
-            Self::Persistence(error) => error.halt(),
-            Self::Vectorization(error) => error.halt(),
-            Self::Metrics(error) => error.halt(),
-            _ => None,
-        }
-    }
-}
+lamph_runtime::layer_error!(
+    Error,
+    Geometry(lamph_geometry::Error) {},
+    Kernel(lamph_kernels::Error) { Geometry },
+    Filtration(lamph_filtrations::Error) { Geometry, Kernel },
+    Persistence(lamph_persistence::Error) { Filtration },
+    Vectorization(lamph_vectorization::Error) { Filtration, Persistence },
+    Metrics(lamph_metrics::Error) {},
+);

@@ -1,8 +1,9 @@
 //! The choice of filtration, and its defaults.
 
 use lamph_filtrations::{EdgeValues, FilterFunction};
-use lamph_geometry::{Context, Dissimilarity, PointCloud};
+use lamph_geometry::{Dissimilarity, PointCloud};
 use lamph_kernels::{GaussianKernel, Lambda};
+use lamph_runtime::Context;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;

@@ -1,8 +1,8 @@
 //! From an image to a diagram, in one call.
 
 use lamph_filtrations::Image;
-use lamph_geometry::Context;
 use lamph_persistence::{Bar, Diagram, Field, image_diagram};
+use lamph_runtime::Context;
 
 use crate::{Error, Options};
 

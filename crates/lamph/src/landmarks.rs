@@ -1,8 +1,9 @@
 //! Diagrams of large clouds, from a few of their points.
 
 use lamph_filtrations::{EdgeValues, Filtration};
-use lamph_geometry::{Context, PointCloud, farthest_points};
+use lamph_geometry::{PointCloud, farthest_points};
 use lamph_persistence::{Diagram, Field, Generator};
+use lamph_runtime::Context;
 
 use crate::{Error, Filter, Options};
 

@@ -1,8 +1,9 @@
 //! From points, a matrix or an edge list to a diagram, in one call.
 
 use lamph_filtrations::{EdgeList, EdgeValues, Filtration};
-use lamph_geometry::{Context, DistanceMatrix, Halt, PointCloud};
+use lamph_geometry::{DistanceMatrix, PointCloud};
 use lamph_persistence::{Diagram, Field, Generator};
+use lamph_runtime::{Context, Halt, MayHalt};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

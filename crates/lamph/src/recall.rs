@@ -1,8 +1,8 @@
 //! Which summary keeps the nearest neighbours of a collection of diagrams.
 
-use lamph_geometry::Context;
 use lamph_metrics::{Metric, Transport, lp_pairwise, recall_curve};
 use lamph_persistence::Bar;
+use lamph_runtime::Context;
 use lamph_vectorization::{
     BettiCurve, Histogram, Landscape, PersistenceImage, Silhouette, Summary, Vectorizer,
 };

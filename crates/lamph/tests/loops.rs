@@ -2,10 +2,11 @@
 
 use std::f64::consts::TAU;
 
-use lamph::geometry::{Dissimilarity, farthest_points, simd_levels};
+use lamph::geometry::{Dissimilarity, farthest_points};
 use lamph::{
     Context, Filter, Lambda, Landmarks, Loop, LoopOptions, Neighbours, Options, PointCloud,
 };
+use lamph_runtime::SimdLevel;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
@@ -138,7 +139,7 @@ proptest! {
                 plain_farthest(all.base(), count),
             );
             prop_assert_eq!(&(landmarks.rows().to_vec(), landmarks.radius()), &expected);
-            for (_, level) in simd_levels() {
+            for (_, level) in SimdLevel::available() {
                 prop_assert_eq!(
                     &farthest_points(all.base(), count, &context.clone().with_simd(level)).unwrap(),
                     &expected

@@ -4,8 +4,9 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use lamph::geometry::{Dissimilarity, Halt};
+use lamph::geometry::Dissimilarity;
 use lamph::{Bar, Context, Diagram, Error, Filter, Input, Lambda, Neighbours, Options, PointCloud};
+use lamph_runtime::{Halt, MayHalt};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;

@@ -23,7 +23,9 @@ fn a_layer_depends_only_on_those_before_it() {
         for dependency in package.expect(name)["dependencies"].as_array().unwrap() {
             let other = dependency["name"].as_str().unwrap().to_owned();
             assert!(
-                !other.starts_with("lamph") || names[..height].contains(&other),
+                !other.starts_with("lamph")
+                    || other == "lamph-runtime"
+                    || names[..height].contains(&other),
                 "{name} depends on {other}"
             );
         }

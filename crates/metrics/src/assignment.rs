@@ -10,7 +10,8 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd::{f64x8, prelude::*};
+use lamph_runtime::{SimdLevel, dispatch};
 
 use crate::barcode::Barcode;
 use crate::cost::{Chunk, LANES, load, specialized};
@@ -25,7 +26,7 @@ thread_local! {
         const { RefCell::new((Vec::new(), Vec::new())) };
 }
 
-pub(crate) fn solve(problem: &Problem, level: Level) -> Solution {
+pub(crate) fn solve(problem: &Problem, level: SimdLevel) -> Solution {
     SCRATCH.with_borrow_mut(|(values, visits)| {
         let (n, m) = (problem.a.len(), problem.b.len());
         let (a_chunks, b_chunks) = (n.div_ceil(LANES), m.div_ceil(LANES));

@@ -3,8 +3,9 @@
 use std::cmp::{Ordering, Reverse};
 use std::f64::consts::SQRT_2;
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd::{f64x8, prelude::*};
 use lamph_persistence::Bar;
+use lamph_runtime::{SimdLevel, dispatch};
 
 use crate::cost::{Chunk, Cost, LANES, load};
 use crate::{Error, Ground, Operand};
@@ -160,7 +161,7 @@ impl Barcode {
     /// A lower bound on the Wasserstein distance of any `order` to the finite bars of `other`.
     ///
     /// No bar moves by less than its height changes, and heights are best matched in order.
-    pub(crate) fn height_bound(&self, other: &Self, order: f64, level: Level) -> f64 {
+    pub(crate) fn height_bound(&self, other: &Self, order: f64, level: SimdLevel) -> f64 {
         dispatch!(level, simd => norm_of_gaps(simd, self.chunks()[2], other.chunks()[2], order))
     }
 }

@@ -8,8 +8,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use fearless_simd::{dispatch, f64x8, mask64x8, prelude::*};
-use lamph_geometry::{Context, Halt};
+use fearless_simd::{f64x8, mask64x8, prelude::*};
+use lamph_runtime::{Context, Halt, dispatch};
 
 use crate::Ground;
 use crate::barcode::{Barcode, Mates, ROUNDING};

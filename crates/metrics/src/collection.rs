@@ -1,7 +1,7 @@
 //! Distances within and between collections of diagrams.
 
-use lamph_geometry::{Context, Halt, grain};
 use lamph_persistence::{Bar, Diagram};
+use lamph_runtime::{Context, Halt, grain};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use lamph_geometry::Halt;
 use lamph_persistence::BarFault;
+use lamph_runtime::Halt;
 
 /// Which input of a call is at fault.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,12 +79,4 @@ pub enum Error {
     Halt(#[from] Halt),
 }
 
-impl Error {
-    /// The cause, if the computation was cancelled or ran out of memory.
-    pub fn halt(&self) -> Option<&Halt> {
-        match self {
-            Self::Halt(halt) => Some(halt),
-            _ => None,
-        }
-    }
-}
+lamph_runtime::layer_error!(Error);

@@ -1,6 +1,6 @@
 //! Optimal transport between two distributions on a regular grid.
 
-use lamph_geometry::{Context, Halt};
+use lamph_runtime::{Context, Halt};
 
 use crate::Metric;
 use crate::cost::Cost;

@@ -5,8 +5,8 @@
 //! against the first j of the other. The entries with i + j = k do not depend on one another, so
 //! the table is filled by antidiagonals, in vectors, and only three of them are kept.
 
-use fearless_simd::{dispatch, f64x8, prelude::*};
-use lamph_geometry::{Buffer, Context, Halt, Purpose};
+use fearless_simd::{f64x8, prelude::*};
+use lamph_runtime::{Buffer, Context, Halt, Purpose, dispatch};
 
 use crate::barcode::Mates;
 use crate::cost::{LANES, specialized};

@@ -1,6 +1,6 @@
 //! Matrices of distances, filled in parallel.
 
-use lamph_geometry::{Context, Halt, Purpose, grain};
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose, grain};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
@@ -48,7 +48,8 @@ fn fill(
     context: &Context,
     distance: impl Fn(usize, usize) -> Result<f64, Halt> + Sync,
 ) -> Result<DMatrix<f64>, Halt> {
-    let mut matrix = context.zero_matrix(rows, columns, MATRIX)?;
+    let entries = BudgetVec::zeroed(rows.saturating_mul(columns), MATRIX, context)?;
+    let mut matrix = DMatrix::from_vec(rows, columns, entries.into_vec());
     let stage = context.stage("distances", (0..columns).map(&height).sum());
     let side = (200_000 / nanoseconds.max(1)).isqrt().clamp(1, 16);
     let fill_tile = |top: usize, left: usize, tile: Vec<&mut [f64]>| {

@@ -1,8 +1,7 @@
 //! The choice of a distance, and its value for one pair of diagrams.
 
-use fearless_simd::Level;
-use lamph_geometry::{Context, Halt};
 use lamph_persistence::Bar;
+use lamph_runtime::{Context, Halt, SimdLevel};
 
 use crate::barcode::{Barcode, reversed};
 use crate::bottleneck::{self};
@@ -139,7 +138,7 @@ impl Metric {
     }
 
     /// A value that is not above the distance, in linear time.
-    pub(crate) fn lower_bound(&self, a: &Barcode, b: &Barcode, level: Level) -> f64 {
+    pub(crate) fn lower_bound(&self, a: &Barcode, b: &Barcode, level: SimdLevel) -> f64 {
         self.join(a.height_bound(b, self.order, level), self.essential(a, b)) * (1.0 - 1e-9)
     }
 

@@ -1,6 +1,6 @@
 //! How well one distance keeps the neighbours of another.
 
-use lamph_geometry::{Context, grain};
+use lamph_runtime::{Context, grain};
 use nalgebra::{DMatrix, DMatrixView, Dyn};
 use rayon::prelude::*;
 

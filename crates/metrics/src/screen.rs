@@ -8,8 +8,8 @@
 
 use std::cmp::Reverse;
 
-use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
-use lamph_geometry::{Context, Halt};
+use fearless_simd::{f32x16, mask32x16, prelude::*};
+use lamph_runtime::{Context, Halt, dispatch};
 
 use crate::barcode::Barcode;
 use crate::{Ground, Metric};

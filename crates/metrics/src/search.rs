@@ -6,7 +6,7 @@
 
 use std::collections::BinaryHeap;
 
-use lamph_geometry::{Context, Halt, Purpose, grain};
+use lamph_runtime::{Context, Halt, Purpose, grain};
 use rayon::prelude::*;
 
 use crate::collection::{Item, nanoseconds};

@@ -1,7 +1,7 @@
 //! Optimal transport between summaries that lie on a grid.
 
-use lamph_geometry::{Context, Halt, Purpose};
 use lamph_persistence::Bar;
+use lamph_runtime::{Context, Halt, Purpose};
 use lamph_vectorization::{HistogramGrid, Layout};
 use nalgebra::DMatrix;
 

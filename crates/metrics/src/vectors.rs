@@ -1,7 +1,7 @@
 //! Lp distances between vectors, such as the summaries of diagrams.
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*};
-use lamph_geometry::Context;
+use fearless_simd::{f64x8, prelude::*};
+use lamph_runtime::{Context, SimdLevel, dispatch};
 use nalgebra::DMatrix;
 
 use crate::cost::{LANES, load, norm};
@@ -20,7 +20,7 @@ pub fn lp_distance(x: &[f64], y: &[f64], order: f64) -> Result<f64, Error> {
     }
     check_finite(x, Operand::First)?;
     check_finite(y, Operand::Second)?;
-    Ok(distance(x, y, check_order(order)?, Level::new()))
+    Ok(distance(x, y, check_order(order)?, SimdLevel::default()))
 }
 
 /// The symmetric matrix of the Lp distances between the columns of `vectors`, computed in parallel.
@@ -65,7 +65,7 @@ fn check_finite(values: &[f64], vector: Operand) -> Result<(), Error> {
     }
 }
 
-fn distance(x: &[f64], y: &[f64], order: f64, level: Level) -> f64 {
+fn distance(x: &[f64], y: &[f64], order: f64, level: SimdLevel) -> f64 {
     let quick = match order {
         1.0 => dispatch!(level, simd => sum_of_powers::<_, 1>(simd, x, y)),
         2.0 => dispatch!(level, simd => sum_of_powers::<_, 2>(simd, x, y)).sqrt(),

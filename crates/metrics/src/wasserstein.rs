@@ -1,6 +1,6 @@
 //! The Wasserstein distance: the choice of a scale for the costs, and of a solver.
 
-use lamph_geometry::{Context, Halt, Purpose};
+use lamph_runtime::{Context, Halt, Purpose};
 
 use crate::barcode::{Barcode, Mates, reversed};
 use crate::cost::{Cost, LANES};
@@ -190,8 +190,8 @@ fn total(problem: &Problem, mates: &[Option<u32>]) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use lamph_geometry::simd_levels;
     use lamph_persistence::Bar;
+    use lamph_runtime::SimdLevel;
     use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
     use super::*;
@@ -200,7 +200,7 @@ mod tests {
     /// The table solver is held to the definition in `tests/`, at sizes that never reach a flow.
     #[test]
     fn flows_cost_what_tables_do_or_keep_their_tolerance() {
-        let (mut rng, levels) = (ChaCha8Rng::seed_from_u64(1), simd_levels());
+        let (mut rng, levels) = (ChaCha8Rng::seed_from_u64(1), SimdLevel::available());
         for case in 0..600 {
             let ground = [Ground::Chebyshev, Ground::Euclidean][case % 2];
             let order = [1.0, 2.0, 3.5][case % 3];

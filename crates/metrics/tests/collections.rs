@@ -3,11 +3,11 @@
 mod common;
 
 use common::{close, diagrams, metrics, seeded};
-use lamph_geometry::{Context, Halt, simd_levels};
 use lamph_metrics::{
     Error, Metric, Neighbour, lp_cross, lp_distance, lp_pairwise, recall, recall_curve,
 };
 use lamph_persistence::{Bar, Diagram};
+use lamph_runtime::{Context, Halt, MayHalt, SimdLevel};
 use nalgebra::DMatrix;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -53,7 +53,7 @@ proptest! {
         essential in vec(prop::option::weighted(0.2, 0..3u8), 60),
         dimensions in 1..3usize,
         awkwardness in 0..6,
-        level in prop::sample::select(simd_levels()),
+        level in prop::sample::select(SimdLevel::available()),
         plain in prop_oneof![metrics(ORDERS), metrics(&[1.0, 2.0])],
         k in prop_oneof![1..8usize, Just(58)],
     ) {
@@ -108,7 +108,7 @@ proptest! {
                 square[(i, j)]
             );
         }
-        for (_, level) in simd_levels() {
+        for (_, level) in SimdLevel::available() {
             let context = Context::default().with_simd(level);
             let cross = lp_cross(&vectors.columns(0, 2).into(), &vectors, order, &context).unwrap();
             prop_assert_eq!(cross, square.rows(0, 2));

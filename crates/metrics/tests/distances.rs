@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use common::{Plain, bar, close, diagrams, metrics, seeded};
-use lamph_geometry::{Context, Halt, simd_levels};
 use lamph_metrics::{Error, Metric, bottleneck, wasserstein};
 use lamph_persistence::Bar;
+use lamph_runtime::{Context, Halt, MayHalt, SimdLevel};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -20,7 +20,7 @@ fn check(plain: Plain, a: &[Bar], b: &[Bar], expected: f64) {
     let (metric, context) = (plain.metric(), Context::default());
     let distance = metric.distance(a, b, &context).unwrap();
     assert!(close(distance, expected), "{distance} is not {expected}");
-    for (name, level) in simd_levels() {
+    for (name, level) in SimdLevel::available() {
         let context = Context::default().with_simd(level);
         assert_eq!(metric.distance(b, a, &context).unwrap(), distance, "{name}");
     }

@@ -3,9 +3,9 @@
 mod common;
 
 use common::{Plain, close};
-use lamph_geometry::Context;
 use lamph_metrics::{Ground, Metric, Transport};
 use lamph_persistence::Bar;
+use lamph_runtime::Context;
 use serde_json::Value;
 
 fn read(name: &str) -> Value {

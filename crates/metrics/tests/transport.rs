@@ -3,9 +3,9 @@
 mod common;
 
 use common::{close, diagrams, hungarian, metrics, seeded};
-use lamph_geometry::Context;
 use lamph_metrics::{Error, Metric, Operand, Transport};
 use lamph_persistence::Bar;
+use lamph_runtime::Context;
 use lamph_vectorization::{BettiCurve, Histogram, Layout, PersistenceImage, Vectorizer};
 use proptest::collection::vec;
 use proptest::prelude::*;

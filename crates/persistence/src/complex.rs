@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use lamph_filtrations::Filtration;
-use lamph_geometry::{Context, Purpose};
+use lamph_runtime::{Context, Purpose};
 
 use crate::{Bar, Diagram, Error, Field, MAX_DIM};
 

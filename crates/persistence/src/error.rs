@@ -1,6 +1,6 @@
 //! What can go wrong in this layer.
 
-use lamph_geometry::Halt;
+use lamph_runtime::Halt;
 
 use crate::BarFault;
 
@@ -24,18 +24,9 @@ pub enum Error {
     #[error("the boundary of cell {cell} has a boundary itself; check its faces and their signs")]
     NotACycle { cell: usize },
     #[error(transparent)]
-    Filtration(#[from] lamph_filtrations::Error),
+    Filtration(lamph_filtrations::Error),
     #[error(transparent)]
     Halt(#[from] Halt),
 }
 
-impl Error {
-    /// The cause, if the computation was cancelled or ran out of memory.
-    pub fn halt(&self) -> Option<&Halt> {
-        match self {
-            Self::Halt(halt) => Some(halt),
-            Self::Filtration(error) => error.halt(),
-            _ => None,
-        }
-    }
-}
+lamph_runtime::layer_error!(Error, Filtration(lamph_filtrations::Error) {});

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use lamph_filtrations::{EdgeList, EdgeValues, Filtration};
-use lamph_geometry::{Context, DistanceMatrix, PointCloud, simd_levels};
+use lamph_geometry::{DistanceMatrix, PointCloud};
 use lamph_kernels::Lambda;
 use lamph_persistence::{Complex, Diagram, Field, diagram, generators};
+use lamph_runtime::{Context, SimdLevel};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
@@ -33,7 +34,7 @@ fn reference(filtration: &Filtration, max_dim: usize, field: Field) -> Diagram {
 }
 
 fn assert_every_level(filtration: &Filtration, max_dim: usize, field: Field, expected: &Diagram) {
-    for (name, level) in simd_levels() {
+    for (name, level) in SimdLevel::available() {
         let context = Context::default().with_simd(level);
         assert_eq!(&diagram(filtration, max_dim, field, &context).unwrap(), expected, "{name}");
     }

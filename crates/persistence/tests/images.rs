@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use lamph_filtrations::{Image, LevelSets, Pixels};
-use lamph_geometry::{Context, Halt, simd_levels};
 use lamph_persistence::{Bar, Complex, Diagram, Field, image_diagram};
+use lamph_runtime::{Context, Halt, MayHalt, SimdLevel};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
@@ -100,7 +100,7 @@ proptest! {
     ) {
         let field = Field::new(prime)?;
         let expected = explicit(&image, max_dim, field);
-        for (name, level) in simd_levels() {
+        for (name, level) in SimdLevel::available() {
             let found =
                 image_diagram(&image, max_dim, field, &Context::default().with_simd(level))?;
             prop_assert_eq!(&found, &expected, "{}", name);

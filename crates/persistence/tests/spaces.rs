@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use lamph_filtrations::{EdgeList, EdgeValues, Filtration};
-use lamph_geometry::{Context, PointCloud};
+use lamph_geometry::PointCloud;
 use lamph_persistence::{Bar, Complex, Error, Field, diagram};
+use lamph_runtime::Context;
 
 /// The Betti numbers of a surface, through the flag complex of its barycentric subdivision.
 fn betti(triangles: &[[usize; 3]], p: u32) -> Vec<usize> {

@@ -1,6 +1,6 @@
 //! What can go wrong in drawing.
 
-use lamph::geometry::{self, Halt};
+use lamph::geometry::{self, Halt, MayHalt};
 
 /// Data that does not fit together, or a figure that could not be rendered.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -27,9 +27,8 @@ impl From<geometry::Error> for Error {
     }
 }
 
-impl Error {
-    /// The cause, if the computation was cancelled or ran out of memory.
-    pub fn halt(&self) -> Option<&Halt> {
+impl MayHalt for Error {
+    fn halt(&self) -> Option<&Halt> {
         match self {
             Self::Compute(error) => error.halt(),
             _ => None,

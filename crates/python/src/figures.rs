@@ -1,6 +1,6 @@
 //! Figures.
 
-use lamph::{Diagram, DistanceMatrix};
+use lamph::{Diagram, DistanceMatrix, MayHalt};
 use lamph_plot::{Outline, Scatter};
 use pyo3::prelude::*;
 

@@ -66,7 +66,7 @@ fn diagrams_from_images<'py>(
     let results = run(py, false, progress, |context| {
         lamph::batch(&images, context, |&image, context| {
             let diagram = || reading.diagram(image, &options, context);
-            if image.0.len() <= BRIEF { lamph::geometry::sequentially(diagram) } else { diagram() }
+            if image.0.len() <= BRIEF { lamph::runtime::sequentially(diagram) } else { diagram() }
         })
     })?;
     let diagrams = each_or_raise("image", 0, results)?;

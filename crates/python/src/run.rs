@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use lamph::Context;
-use lamph::geometry::{Halt, Progress, sequentially};
+use lamph::runtime::{Halt, MayHalt, Progress, sequentially};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -41,6 +41,7 @@ pub(crate) fn exception(halt: Option<&Halt>, message: String) -> PyErr {
     match halt {
         Some(Halt::OutOfMemory { .. }) => PyMemoryError::new_err(message),
         Some(Halt::Cancelled) => PyKeyboardInterrupt::new_err(message),
+        Some(_) => PyRuntimeError::new_err(message),
         None => PyValueError::new_err(message),
     }
 }
@@ -87,7 +88,7 @@ pub(crate) fn run<T: Send>(
     progress: Option<&Bound<'_, PyAny>>,
     job: impl FnOnce(&Context) -> T + Send,
 ) -> PyResult<T> {
-    let mut context = lamph::machine::context();
+    let mut context = Context::default();
     if brief {
         return Ok(py.detach(|| sequentially(|| job(&context))));
     }
@@ -101,7 +102,7 @@ pub(crate) fn run<T: Send>(
     let watch = || -> PyResult<()> {
         py.check_signals()?;
         let now = latest.lock().unwrap_or_else(PoisonError::into_inner).take();
-        if let (Some(progress), Some(Progress { stage, done, total })) = (progress, now) {
+        if let (Some(progress), Some(Progress { stage, done, total, .. })) = (progress, now) {
             progress.call1((stage, done, total))?;
         }
         Ok(())

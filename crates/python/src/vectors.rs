@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use lamph::Bar;
-use lamph::geometry::Purpose;
+use lamph::runtime::Purpose;
 use lamph::vectorization::{
     BettiCurve, Entropy, Histogram, InfiniteBars, Landscape, Layout, PersistenceImage, Silhouette,
     Summary, Vectorizer,

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use fearless_simd::{f64x8, prelude::*};
-use lamph_geometry::{Context, Halt};
 use lamph_persistence::Bar;
+use lamph_runtime::{Context, Halt};
 
 use crate::Grid;
 use crate::bars::LANES;

@@ -1,7 +1,7 @@
 //! Persistence entropy.
 
 use fearless_simd::{f64x8, prelude::*};
-use lamph_geometry::scale_to;
+use lamph_geometry::internal::scale_to;
 use lamph_persistence::Bar;
 
 use crate::bars::for_each_block;

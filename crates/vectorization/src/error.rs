@@ -1,7 +1,7 @@
 //! What can go wrong in this layer.
 
-use lamph_geometry::Halt;
 use lamph_persistence::BarFault;
+use lamph_runtime::Halt;
 
 use crate::{MAX_FEATURES, MAX_VALUE};
 
@@ -37,24 +37,11 @@ pub enum Error {
     #[error("the output has {found} entries; give one with {needed}")]
     OutputLength { found: usize, needed: usize },
     #[error(transparent)]
-    Persistence(#[from] lamph_persistence::Error),
+    Filtration(lamph_filtrations::Error),
+    #[error(transparent)]
+    Persistence(lamph_persistence::Error),
     #[error(transparent)]
     Halt(#[from] Halt),
 }
 
-impl From<lamph_filtrations::Error> for Error {
-    fn from(error: lamph_filtrations::Error) -> Self {
-        Self::Persistence(error.into())
-    }
-}
-
-impl Error {
-    /// The cause, if the computation was cancelled or ran out of memory.
-    pub fn halt(&self) -> Option<&Halt> {
-        match self {
-            Self::Halt(halt) => Some(halt),
-            Self::Persistence(error) => error.halt(),
-            _ => None,
-        }
-    }
-}
+lamph_runtime::layer_error!(Error, Filtration(lamph_filtrations::Error) {}, Persistence(lamph_persistence::Error) { Filtration });

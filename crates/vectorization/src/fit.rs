@@ -2,8 +2,9 @@
 //!
 //! Every rule commutes with stretching the bars, so that no unit of length is special.
 
-use fearless_simd::{Level, dispatch, f64x8, mask64x8, prelude::*};
+use fearless_simd::{f64x8, mask64x8, prelude::*};
 use lamph_persistence::Bar;
+use lamph_runtime::{SimdLevel, dispatch};
 
 use crate::bars::{RUN, for_each_block, has_length, is_finite, plain_lanes};
 use crate::{BettiCurve, Entropy, Error, InfiniteBars, Landscape, Silhouette, Summary};
@@ -51,7 +52,7 @@ impl Extent {
             last_immortal: f64::NEG_INFINITY,
             first_primordial: f64::INFINITY,
         };
-        let level = Level::new();
+        let level = SimdLevel::default();
         for (diagram, bars) in diagrams.enumerate() {
             dispatch!(level, simd => extent.cover_diagram(simd, bars, diagram, infinite))?;
         }

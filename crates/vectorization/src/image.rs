@@ -4,8 +4,8 @@
 //! of its masses in the bins of birth and in the bins of persistence.
 
 use fearless_simd::{f64x8, prelude::*};
-use lamph_geometry::{Context, Halt};
 use lamph_persistence::Bar;
+use lamph_runtime::{Context, Halt};
 
 use crate::Bins;
 use crate::bars::LANES;

@@ -1,8 +1,8 @@
 //! Validated settings, and the way from one diagram to its vector.
 
 use fearless_simd::Simd;
-use lamph_geometry::Context;
 use lamph_persistence::Bar;
+use lamph_runtime::Context;
 
 use crate::bars::{LANES, clean};
 use crate::image::Canvas;

@@ -95,15 +95,14 @@ pub(crate) fn signed_tails<S: Simd>(simd: S, groups: &mut [[f64; TAIL_GROUP]]) {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::dispatch;
-    use lamph_geometry::simd_levels;
+    use lamph_runtime::{SimdLevel, dispatch};
 
     use super::*;
 
     #[test]
     fn tails_match_erfc() {
         let z: Vec<f64> = (-1024..1024).map(|i| f64::from(i) / 100.0).collect();
-        for (name, level) in simd_levels() {
+        for (name, level) in SimdLevel::available() {
             let mut tails = z.clone();
             dispatch!(level, simd => signed_tails(simd, tails.as_chunks_mut().0));
             for (z, tail) in z.iter().zip(tails) {
@@ -119,7 +118,7 @@ mod tests {
     fn logarithms_match_the_library() {
         let near_one = (1..2000).map(|i| f64::from(i) / 1000.0);
         for x in near_one.chain((-1022..1023).map(|e| 1.3 * 2f64.powi(e))) {
-            for (name, level) in simd_levels() {
+            for (name, level) in SimdLevel::available() {
                 let found = dispatch!(level, simd => ln(f64x8::splat(simd, x))[0]);
                 assert!((found - x.ln()).abs() <= 1e-15 * x.ln().abs(), "{name}: ln {x} = {found}");
             }

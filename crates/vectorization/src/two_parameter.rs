@@ -1,8 +1,9 @@
 //! Landscapes of bifiltrations, as the landscapes of their slices.
 
 use lamph_filtrations::{Bifiltration, Filtration};
-use lamph_geometry::{Context, enclosing_radius};
+use lamph_geometry::enclosing_radius;
 use lamph_persistence::{Bar, Field, diagram};
+use lamph_runtime::Context;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,7 @@
 //! A fitted summary.
 
-use fearless_simd::dispatch;
-use lamph_geometry::{Context, Halt, Purpose, grain};
 use lamph_persistence::Bar;
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose, dispatch, grain};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,7 +20,8 @@ pub(crate) fn zeros(
         what: "the vectors",
         remedy: "use fewer samples or pixels, or fewer diagrams at a time",
     };
-    context.zero_matrix(features, count, VECTORS)
+    let values = BudgetVec::zeroed(features.saturating_mul(count), VECTORS, context)?;
+    Ok(DMatrix::from_vec(features, count, values.into_vec()))
 }
 
 /// A summary whose ranges and bandwidths are fixed, so that its vectors can be compared.

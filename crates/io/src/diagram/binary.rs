@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use bincode::config::{Config, standard};
-use lamph_geometry::Reservation;
 use lamph_persistence::{Bar, Diagram};
+use lamph_runtime::Reservation;
 
 use super::Record;
 use crate::error::Fault;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use lamph_geometry::Reservation;
 use lamph_persistence::Bar;
+use lamph_runtime::Reservation;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

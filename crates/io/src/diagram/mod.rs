@@ -6,8 +6,8 @@ mod text;
 
 use std::io::{self, Write};
 
-use lamph_geometry::Reservation;
 use lamph_persistence::{Bar, Diagram, Generator};
+use lamph_runtime::Reservation;
 
 pub(crate) use self::binary::MAGIC;
 use crate::error::Fault;

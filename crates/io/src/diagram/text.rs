@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use lamph_geometry::Reservation;
 use lamph_persistence::Bar;
+use lamph_runtime::Reservation;
 
 use super::{Bars, Record};
 use crate::csv::{restore_name, write_number};

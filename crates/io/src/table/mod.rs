@@ -4,7 +4,7 @@ mod columns;
 mod layout;
 mod rows;
 
-use lamph_geometry::Reservation;
+use lamph_runtime::Reservation;
 
 pub(crate) use self::layout::{Layout, counts_from};
 use crate::error::{Fault, excerpt};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lamph_geometry::Reservation;
+use lamph_runtime::Reservation;
 
 use super::{Group, Layout, Table};
 use crate::error::{Fault, excerpt};

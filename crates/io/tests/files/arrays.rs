@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use lamph_geometry::Context;
 use lamph_io::MatrixFormat::{Binary, Condensed, Dipha, Square};
 use lamph_io::Triangle::{Lower, Upper};
 use lamph_io::{
     Array, Matrix, MatrixFormat, Source, TableOptions, read_edges, read_image, read_matrix,
     read_npy, write_npy,
 };
+use lamph_runtime::Context;
 
 use crate::written;
 

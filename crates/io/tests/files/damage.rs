@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use lamph_geometry::Context;
 use lamph_io::{
     DiagramFormat, Error, MatrixFormat, Record, Source, TableOptions, Triangle, read_diagrams,
     read_edges, read_image, read_matrix, read_model, read_npy, read_points, write_diagram,
 };
 use lamph_persistence::{Bar, Diagram};
+use lamph_runtime::{Context, MayHalt};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;

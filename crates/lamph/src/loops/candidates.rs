@@ -1,7 +1,8 @@
 //! The long bars of Λ-DTM at several ψ, each with its curve and its contrast.
 
-use lamph_geometry::{Context, PointCloud};
+use lamph_geometry::PointCloud;
 use lamph_persistence::{Bar, Field, Generator, longest_loops};
+use lamph_runtime::Context;
 use nalgebra::DMatrix;
 
 use super::contrast::{Contrast, Disc};

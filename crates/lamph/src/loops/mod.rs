@@ -10,7 +10,9 @@ mod contrast;
 mod curve;
 mod null;
 
-use lamph_geometry::{Context, PointCloud, scale_to, voronoi};
+use lamph_geometry::internal::scale_to;
+use lamph_geometry::{PointCloud, voronoi};
+use lamph_runtime::Context;
 use serde::{Deserialize, Serialize};
 
 use self::candidates::{Candidate, candidates, psis};

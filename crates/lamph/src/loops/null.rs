@@ -2,7 +2,8 @@
 
 use std::f64::consts::{EULER_GAMMA, PI};
 
-use lamph_geometry::{Context, PointCloud};
+use lamph_geometry::PointCloud;
+use lamph_runtime::Context;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 

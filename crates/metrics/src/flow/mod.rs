@@ -9,8 +9,7 @@
 mod pricing;
 mod simplex;
 
-use fearless_simd::dispatch;
-use lamph_geometry::{Context, Halt, Purpose, grain};
+use lamph_runtime::{Context, Halt, Purpose, dispatch, grain};
 use rayon::prelude::*;
 
 use crate::cost::{Cost, specialized};

@@ -4,7 +4,7 @@
 //! reservoir, which takes or gives any mass. It is kept strongly feasible (an arc without flow
 //! points towards the root), which by Cunningham's rule means that pivots cannot cycle.
 
-use lamph_geometry::{Context, Halt};
+use lamph_runtime::{Context, Halt};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Arc {

@@ -4,8 +4,8 @@
 //! edge joins the basins of its two ends. Dually it leads each top cell up to a critical one or out
 //! of the box, and a critical facet joins the basins on its two sides as time runs backwards.
 
-use fearless_simd::{dispatch, mask32x16, prelude::*, u32x16};
-use lamph_geometry::{Buffer, Context, Halt};
+use fearless_simd::{mask32x16, prelude::*, u32x16};
+use lamph_runtime::{Buffer, Context, Halt, dispatch};
 
 use super::CELLS;
 use super::elder::{BATCH, Join};

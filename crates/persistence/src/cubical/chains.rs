@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use lamph_geometry::{Context, Halt, Reservation};
+use lamph_runtime::{Context, Halt, Reservation};
 
 use super::CELLS;
 use crate::Field;

@@ -10,7 +10,7 @@
 use std::hint::select_unpredictable;
 
 use bytemuck::{Pod, Zeroable};
-use lamph_geometry::{Buffer, Context, Halt, Reservation};
+use lamph_runtime::{Buffer, Context, Halt, Reservation};
 
 use super::roots::{WALKS, find_roots};
 use super::{CELLS, both, order};

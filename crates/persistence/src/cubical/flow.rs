@@ -4,7 +4,7 @@
 //! a vertex to zero, and an edge paired with a square to whatever the square's other three edges
 //! flow to. The Morse boundary of a square is the flow of its four edges.
 
-use lamph_geometry::{Buffer, Context, Halt, Reservation};
+use lamph_runtime::{Buffer, Context, Halt, Reservation};
 
 use super::CELLS;
 use super::bits::ones;

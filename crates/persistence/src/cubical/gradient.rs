@@ -7,8 +7,8 @@
 //! later as bars of length zero.
 
 use bytemuck::Pod;
-use fearless_simd::{dispatch, f64x8, prelude::*};
-use lamph_geometry::{Buffer, Context, Halt, Reservation, grain};
+use fearless_simd::{f64x8, prelude::*};
+use lamph_runtime::{Buffer, Context, Halt, Reservation, dispatch, grain};
 use rayon::prelude::*;
 
 use super::CELLS;

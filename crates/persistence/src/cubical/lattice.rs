@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use lamph_filtrations::{Image, LevelSets, Pixels};
-use lamph_geometry::{Buffer, Context, Halt, grain};
+use lamph_runtime::{Buffer, Context, Halt, grain};
 use rayon::prelude::*;
 
 use super::CELLS;

@@ -19,7 +19,7 @@ mod roots;
 mod tunnels;
 
 use lamph_filtrations::{Image, Pixels};
-use lamph_geometry::{Buffer, Context, Halt, Purpose, grain};
+use lamph_runtime::{Buffer, Context, Halt, Purpose, grain};
 
 use self::basins::Side;
 use self::elder::{Graph, Times};

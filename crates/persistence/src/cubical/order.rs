@@ -1,6 +1,6 @@
 //! Sorting by a number, at the speed of sorting integers.
 
-use lamph_geometry::{Buffer, Context, Halt};
+use lamph_runtime::{Buffer, Context, Halt};
 
 use super::CELLS;
 use crate::Bar;

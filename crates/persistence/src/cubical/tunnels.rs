@@ -8,7 +8,7 @@
 
 use std::collections::BinaryHeap;
 
-use lamph_geometry::{Buffer, Context, Halt, Reservation};
+use lamph_runtime::{Buffer, Context, Halt, Reservation};
 
 use super::chains::{Chain, Chains, Term};
 use super::elder::BATCH;

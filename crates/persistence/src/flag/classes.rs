@@ -10,7 +10,7 @@ use std::hash::Hasher;
 
 use hashbrown::HashTable;
 use lamph_filtrations::Edge;
-use lamph_geometry::{Context, Halt, Reservation};
+use lamph_runtime::{Context, Halt, Reservation};
 use rustc_hash::FxHasher;
 
 use super::WORK;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*, u16x32};
+use fearless_simd::{prelude::*, u16x32};
 use lamph_filtrations::{Edge, Table};
-use lamph_geometry::{Buffer, Context, Halt, grain};
+use lamph_runtime::{Buffer, Context, Halt, dispatch, grain};
 use rayon::prelude::*;
 
 use super::WORK;

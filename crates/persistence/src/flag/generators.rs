@@ -1,7 +1,7 @@
 //! The vertices behind each bar, and a cycle for each loop.
 
 use lamph_filtrations::{Edge, Filtration, Storage};
-use lamph_geometry::{Context, Halt, grain};
+use lamph_runtime::{Context, Halt, grain};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! The births and deaths that critical simplices cause.
 
 use lamph_filtrations::Edge;
-use lamph_geometry::{Context, Halt, Reservation};
+use lamph_runtime::{Context, Halt, Reservation};
 
 use super::WORK;
 use super::classes::Classes;

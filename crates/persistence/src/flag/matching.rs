@@ -9,7 +9,7 @@
 
 use fearless_simd::Simd;
 use lamph_filtrations::Edge;
-use lamph_geometry::{Context, Halt, Reservation};
+use lamph_runtime::{Context, Halt, Reservation};
 
 use super::WORK;
 use super::bits::{Block, intersect, members, outside, remove, retain, words};

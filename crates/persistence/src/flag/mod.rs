@@ -18,7 +18,7 @@ mod sparse;
 mod sweep;
 
 use lamph_filtrations::{Edge, Filtration, Storage, Table};
-use lamph_geometry::{Context, Purpose};
+use lamph_runtime::{Context, Purpose};
 
 pub use self::generators::{Generator, generators, longest_loops};
 use self::ledger::{Ledger, Pair};

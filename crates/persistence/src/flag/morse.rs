@@ -1,8 +1,7 @@
 //! Persistence in any dimension, from a list of edges: match each lune, then reduce what is critical.
 
-use fearless_simd::dispatch;
 use lamph_filtrations::Edge;
-use lamph_geometry::{Buffer, Context, Halt, grain};
+use lamph_runtime::{Buffer, Context, Halt, dispatch, grain};
 use rayon::prelude::*;
 
 use super::WORK;

@@ -1,8 +1,9 @@
 //! What vector passes over the rows of a table can tell about lunes, without sorting any edge.
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x32};
+use fearless_simd::{prelude::*, u16x32};
 use lamph_filtrations::{Edge, Table};
-use lamph_geometry::{Context, Halt, PANEL, grain};
+use lamph_geometry::internal::PANEL;
+use lamph_runtime::{Context, Halt, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 
 use super::bits::members;
@@ -11,7 +12,7 @@ const MISSING: u16 = Table::MISSING;
 
 /// The first edge after which some vertex is joined to all others, so that the complex is a cone.
 /// Its value is the enclosing radius.
-pub(super) fn enclosing_edge(table: &Table, simd: Level) -> Option<Edge> {
+pub(super) fn enclosing_edge(table: &Table, simd: SimdLevel) -> Option<Edge> {
     let n = table.len();
     let (mut least, mut centres) = (MISSING - 1, Vec::new());
     dispatch!(simd, _ => {
@@ -81,7 +82,7 @@ fn midpoint<S: Simd>(simd: S, a: &[u16], b: &[u16]) -> (u16, usize) {
 }
 
 /// A vertex of the lune that the edge `xy` had when it entered: the most central, if keys can tell.
-pub(super) fn apex(table: &Table, x: u32, y: u32, simd: Level) -> Option<u32> {
+pub(super) fn apex(table: &Table, x: u32, y: u32, simd: SimdLevel) -> Option<u32> {
     let (row_x, row_y) = (table.row(x as usize), table.row(y as usize));
     let (own, (key, vertex)) =
         (row_x[y as usize], dispatch!(simd, simd => midpoint(simd, row_x, row_y)));

@@ -10,8 +10,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*};
-use lamph_geometry::{Context, Halt, Reservation, grain};
+use fearless_simd::prelude::*;
+use lamph_runtime::{Context, Halt, Reservation, dispatch, grain};
 use rayon::prelude::*;
 
 use super::WORK;

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 use lamph_filtrations::Edge;
-use lamph_geometry::{Buffer, Context, Halt};
+use lamph_runtime::{Buffer, Context, Halt};
 
 use super::WORK;
 use super::bits::{Block, insert};

@@ -5,9 +5,9 @@
 //! Rips complex of Koyama, Mémoli, Robins and Turner. Edges are taken in bands of keys, and while no
 //! loop lives the sweep jumps to the next key at which a lune can be empty.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use lamph_filtrations::{Edge, Table};
-use lamph_geometry::{Context, Halt};
+use lamph_runtime::{Context, Halt, dispatch};
 
 use super::bits::Block;
 use super::dense::{BitMatrix, Growing};

@@ -1,7 +1,7 @@
 //! What fitting chooses, and what it leaves alone.
 
-use lamph_geometry::Context;
 use lamph_persistence::Bar;
+use lamph_runtime::Context;
 use lamph_vectorization::*;
 
 use crate::{INF, assert_close, bars, defaults, reference};

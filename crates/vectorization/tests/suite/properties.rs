@@ -1,7 +1,7 @@
 //! The fast code against the definitions, on generated diagrams.
 
-use lamph_geometry::{Context, simd_levels};
 use lamph_persistence::Bar;
+use lamph_runtime::{Context, SimdLevel};
 use lamph_vectorization::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -71,7 +71,7 @@ proptest! {
             let settings = vectorizer.settings();
             let expected: Vec<f64> =
                 diagrams.iter().flat_map(|bars| reference::vector(settings, bars)).collect();
-            for (name, level) in simd_levels() {
+            for (name, level) in SimdLevel::available() {
                 let mut found = vec![f64::NAN; expected.len()];
                 let context = Context::default().with_simd(level);
                 vectorizer.transform_into(&diagrams, &mut found, &context)?;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use lamph_geometry::{Context, Halt};
 use lamph_persistence::Bar;
+use lamph_runtime::{Context, Halt, MayHalt};
 use lamph_vectorization::*;
 
 use crate::{INF, bars, defaults};

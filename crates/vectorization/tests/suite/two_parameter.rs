@@ -1,8 +1,9 @@
 //! The two-parameter landscape, against its definition by ranks.
 
 use lamph_filtrations::{Bifiltration, EdgeList, Filtration};
-use lamph_geometry::{Context, PointCloud};
+use lamph_geometry::PointCloud;
 use lamph_persistence::{Complex, Field};
+use lamph_runtime::Context;
 use lamph_vectorization::{TwoParameterLandscape, TwoParameterVectorizer};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

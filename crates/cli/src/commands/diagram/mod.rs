@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use clap::Args;
 use lamph::Context;
-use lamph::geometry::Halt;
+use lamph::{Halt, MayHalt};
 use lamph_io::{DiagramFormat, Record};
 use rayon::prelude::*;
 

@@ -1,28 +1,15 @@
-//! The limits of this machine, as a [`Context`].
+//! The memory that this machine can still give.
 
 use std::fs::read_to_string;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use lamph_geometry::{Context, simd_levels};
-
-/// A context whose memory budget is what this process can still get.
+/// The bytes that this process can still get, less a tenth for what is not counted.
 ///
 /// On Linux that is the least of the available memory, the room in the process's control groups
-/// (containers), and the room under its address-space and data limits, less a tenth for what is not
-/// counted. Elsewhere there is no budget, but a large allocation that fails is still an error.
-///
-/// The environment variable `LAMPH_SIMD` (`avx2`, `sse4.2` or `baseline`) picks narrower vector
-/// instructions than the best, if the CPU has them.
-pub fn context() -> Context {
-    static BASE: LazyLock<Context> = LazyLock::new(|| {
-        let wanted = std::env::var("LAMPH_SIMD").unwrap_or_default();
-        let level = simd_levels().into_iter().find(|(name, _)| *name == wanted);
-        level.map_or_else(Context::default, |(_, level)| Context::default().with_simd(level))
-    });
-    BASE.clone().with_memory_probe(|| {
-        room(&|path| read_to_string(path).ok()).map_or(usize::MAX, |bytes| bytes / 10 * 9)
-    })
+/// (containers), and the room under its address-space and data limits. Elsewhere there is no limit,
+/// but a large allocation that fails is still an error.
+pub(crate) fn budget() -> usize {
+    room(&|path| read_to_string(path).ok()).map_or(usize::MAX, |bytes| bytes / 10 * 9)
 }
 
 type Reader<'a> = &'a dyn Fn(&Path) -> Option<String>;

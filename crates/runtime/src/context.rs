@@ -4,37 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use fearless_simd::Level;
-use nalgebra::DMatrix;
-
-use crate::memory::{Budget, Purpose, Reservation, readable};
-
-/// Why a computation stopped although its input was valid.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Halt {
-    /// The flag given to [`Context::with_cancellation`] was set.
-    #[error("cancelled")]
-    Cancelled,
-    /// The job does not fit in the memory budget, or the system refused the memory.
-    #[error(
-        "not enough memory for {}: the job needs at least {}{}; {}",
-        purpose.what,
-        readable(*needed),
-        available.map_or(String::new(), |bytes| format!(" and {} is available", readable(bytes))),
-        purpose.remedy
-    )]
-    OutOfMemory {
-        /// What the memory was for, and how to need less.
-        purpose: Purpose,
-        /// Bytes needed, including those already held.
-        needed: usize,
-        /// The budget in bytes, if it is what refused the request.
-        available: Option<usize>,
-    },
-}
+use crate::budget::Budget;
+use crate::{Halt, Purpose, Reservation, SimdLevel, machine};
 
 /// How far a stage of a computation has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Progress {
     /// What is being done, in words for a person.
     pub stage: &'static str,
@@ -48,19 +23,34 @@ type Observer = dyn Fn(Progress) + Send + Sync;
 
 /// Progress, cancellation, the memory budget and the vector instructions of a computation.
 ///
-/// The default reports nothing, is never cancelled, has no budget and uses the best instructions
-/// of the CPU. Clones share one budget. Threads come from the current rayon pool.
+/// The default reports nothing, is never cancelled, and has as its budget the memory that the process
+/// can still get. Clones share one budget. Threads come from the current rayon pool.
+///
+/// ```
+/// use std::sync::Arc;
+/// use std::sync::atomic::{AtomicBool, Ordering};
+///
+/// use lamph_runtime::{Context, Halt};
+///
+/// let stop = Arc::new(AtomicBool::new(false));
+/// let context = Context::default()
+///     .with_cancellation(stop.clone())
+///     .with_progress(|now| eprintln!("{}: {} of {}", now.stage, now.done, now.total));
+/// stop.store(true, Ordering::Relaxed);
+/// assert_eq!(context.check(), Err(Halt::Cancelled));
+/// ```
 #[derive(Clone)]
 pub struct Context {
-    simd: Level,
-    budget: Option<Arc<Budget>>,
+    simd: SimdLevel,
+    budget: Arc<Budget>,
     cancelled: Option<Arc<AtomicBool>>,
     observer: Option<Arc<Observer>>,
 }
 
 impl Default for Context {
     fn default() -> Self {
-        Self { simd: Level::new(), budget: None, cancelled: None, observer: None }
+        let budget = Arc::new(Budget::probed(machine::budget));
+        Self { simd: SimdLevel::default(), budget, cancelled: None, observer: None }
     }
 }
 
@@ -71,42 +61,47 @@ impl fmt::Debug for Context {
 }
 
 impl Context {
-    /// Refuses work that would hold more than `bytes` at once.
+    /// Refuses work whose tables, lists and buffers would take more than `bytes` at once. Inputs,
+    /// results that have been returned, and a few words for each point are not counted.
+    #[must_use]
     pub fn with_memory_budget(self, bytes: usize) -> Self {
-        Self { budget: Some(Arc::new(Budget::new(bytes))), ..self }
-    }
-
-    /// Takes the budget from `probe`, which is called once, and only if the work grows large.
-    pub fn with_memory_probe(self, probe: fn() -> usize) -> Self {
-        Self { budget: Some(Arc::new(Budget::probed(probe))), ..self }
+        Self { budget: Arc::new(Budget::new(bytes)), ..self }
     }
 
     /// Stops work with [`Halt::Cancelled`] soon after `flag` is set, from any thread.
+    #[must_use]
     pub fn with_cancellation(self, flag: Arc<AtomicBool>) -> Self {
         Self { cancelled: Some(flag), ..self }
     }
 
     /// Calls `observer` as work advances: often, and from any thread, so it should be quick.
+    #[must_use]
     pub fn with_progress(self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { observer: Some(Arc::new(observer)), ..self }
     }
 
-    /// Uses the given vector instructions, one of [`simd_levels`](crate::simd_levels).
-    pub fn with_simd(self, simd: Level) -> Self {
+    /// Uses the given vector instructions, one of [`SimdLevel::available`].
+    #[must_use]
+    pub fn with_simd(self, simd: SimdLevel) -> Self {
         Self { simd, ..self }
     }
 
     /// The same context without progress reports, for the items of a batch that reports its own.
+    #[must_use]
     pub fn silent(&self) -> Self {
         Self { observer: None, ..self.clone() }
     }
 
     /// The vector instructions to dispatch on.
-    pub fn simd(&self) -> Level {
+    pub fn simd(&self) -> SimdLevel {
         self.simd
     }
 
     /// Fails if the work has been cancelled. It costs one load.
+    ///
+    /// # Errors
+    ///
+    /// [`Halt::Cancelled`].
     #[inline]
     pub fn check(&self) -> Result<(), Halt> {
         match &self.cancelled {
@@ -121,23 +116,27 @@ impl Context {
     }
 
     /// Counts `bytes` against the budget until the reservation is dropped.
+    ///
+    /// # Errors
+    ///
+    /// [`Halt::OutOfMemory`], if that would pass the budget.
     pub fn reserve(&self, bytes: usize, purpose: Purpose) -> Result<Reservation, Halt> {
-        let mut reservation = Reservation::new(self.budget.clone(), purpose);
-        reservation.grow(bytes)?;
+        let mut reservation = self.empty_reservation(purpose);
+        reservation.cover(bytes)?;
         Ok(reservation)
     }
 
-    /// A matrix of zeros for a result, if it fits the budget. It is the caller's, and is not counted.
-    pub fn zero_matrix(
-        &self,
-        rows: usize,
-        columns: usize,
-        purpose: Purpose,
-    ) -> Result<DMatrix<f64>, Halt> {
-        let len = rows.saturating_mul(columns);
-        let reservation = self.reserve(len.saturating_mul(size_of::<f64>()), purpose)?;
-        let values = bytemuck::try_zeroed_vec(len).map_err(|()| reservation.refused())?;
-        Ok(DMatrix::from_vec(rows, columns, values))
+    /// Checks that `bytes` more would fit now, to refuse a hopeless job early. Nothing is counted.
+    ///
+    /// # Errors
+    ///
+    /// [`Halt::OutOfMemory`], if they would not.
+    pub fn admit(&self, bytes: usize, purpose: Purpose) -> Result<(), Halt> {
+        self.reserve(bytes, purpose).map(drop)
+    }
+
+    pub(crate) fn empty_reservation(&self, purpose: Purpose) -> Reservation {
+        Reservation::new(self.budget.clone(), purpose)
     }
 }
 
@@ -152,6 +151,10 @@ pub struct Stage<'a> {
 
 impl Stage<'_> {
     /// Reports `steps` more as finished, and fails if the work has been cancelled.
+    ///
+    /// # Errors
+    ///
+    /// [`Halt::Cancelled`].
     #[inline]
     pub fn advance(&self, steps: usize) -> Result<(), Halt> {
         if let Some(observer) = &self.context.observer {
