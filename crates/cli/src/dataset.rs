@@ -10,7 +10,6 @@ use lamph_io::{
     read_matrix, read_npy, read_points,
 };
 
-use crate::checked::{self, located};
 use crate::console::{Usage, refuse_unused};
 use crate::inputs::{IMAGES, TABLES};
 use crate::table::TableArguments;
@@ -174,7 +173,7 @@ impl DataArguments {
         Ok(set)
     }
 
-    fn clouds(&self, source: &Source, table: Table) -> Result<Vec<Item>> {
+    fn clouds(&self, source: &Source, mut table: Table) -> Result<Vec<Item>> {
         if self.input.is_none() && table.resembles_distances() {
             bail!(
                 "{}: this looks like a matrix of distances; add --input matrix if it is one, or \
@@ -182,8 +181,8 @@ impl DataArguments {
                 source.name()
             );
         }
-        let Table { columns, values, lines, groups, .. } = table;
-        let cloud = checked::cloud(source, values, columns.len(), &lines)?;
+        let groups = std::mem::take(&mut table.groups);
+        let cloud = table.into_cloud()?;
         let size = cloud.len();
         if groups.is_empty() {
             return Ok(Item::whole(Data::Flag(lamph::Input::Points(cloud)), size));
@@ -207,7 +206,7 @@ impl DataArguments {
         };
         let item = |(part, slice): (Vec<String>, Array)| {
             let points = PointCloud::new(slice.values, dim).map_err(|error| {
-                located(&format!("{}, cloud {}", source.name(), part[0]), None, error)
+                anyhow::Error::new(error).context(format!("{}, cloud {}", source.name(), part[0]))
             })?;
             Ok(Item { part, data: Data::Flag(lamph::Input::Points(points)), size, rows: None })
         };
@@ -243,10 +242,11 @@ impl DataArguments {
         format: MatrixFormat,
         vertices: Option<&[f64]>,
     ) -> Result<Vec<Item>> {
-        let mut matrix = read_matrix(source, format, &self.table.options())?;
-        let distances = checked::distances(source, &mut matrix)?;
+        let matrix = read_matrix(source, format, &self.table.options())?;
+        let size = matrix.size;
+        let distances = matrix.into_distances()?;
         let input = lamph::Input::Matrix(distances, vertices.map(<[f64]>::to_vec));
-        Ok(Item::whole(Data::Flag(input), matrix.size))
+        Ok(Item::whole(Data::Flag(input), size))
     }
 
     fn graph(
@@ -257,7 +257,7 @@ impl DataArguments {
     ) -> Result<Vec<Item>> {
         let graph = read_edges(source, &self.table.options())?;
         let size = self.vertices.or(vertices.map(<[f64]>::len)).unwrap_or(graph.vertices);
-        let list = checked::edge_list(source, &graph, size, vertices, context)?;
+        let list = graph.into_edge_list(Some(size), vertices, context)?;
         Ok(Item::whole(Data::Flag(lamph::Input::Edges(list)), size))
     }
 }

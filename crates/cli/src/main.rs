@@ -1,6 +1,5 @@
 //! The `lamph` command: arguments in, results out. The mathematics is in the `lamph` crate.
 
-mod checked;
 mod collection;
 mod commands;
 mod console;

@@ -5,6 +5,10 @@ use std::io::{self, Write};
 /// Writes a row of CSV: `texts`, then `numbers` in the shortest form that reads back exactly.
 ///
 /// A text that a spreadsheet would run as a formula gets an apostrophe in front.
+///
+/// # Errors
+///
+/// If `out` fails.
 pub fn write_row(
     out: &mut dyn Write,
     texts: impl IntoIterator<Item = impl AsRef<str>>,
@@ -41,5 +45,5 @@ pub(crate) fn restore_name(field: &str) -> String {
 pub(crate) fn write_number(out: &mut dyn Write, value: f64) -> io::Result<()> {
     let mut buffer = zmij::Buffer::new();
     let text = buffer.format(value);
-    out.write_all(text.strip_suffix(".0").unwrap_or(text).as_bytes())
+    out.write_all(text.trim_suffix(".0").as_bytes())
 }

@@ -3,9 +3,12 @@
 use lamph_persistence::BarFault;
 use lamph_runtime::{Halt, MayHalt};
 
-/// A file that cannot be read, or that can be read in two ways.
+use crate::Lines;
+
+/// A file that cannot be read, that can be read in two ways, or whose values are invalid.
 #[derive(Debug, thiserror::Error)]
-#[error("{file}{}: {cause}", line.map_or(String::new(), |line| format!(", line {line}")))]
+#[error("{file}{}: {cause}", line.map_or_default(|line| format!(", line {line}")))]
+#[non_exhaustive]
 pub struct Error {
     /// The name of the [`Source`](crate::Source).
     pub file: String,
@@ -17,91 +20,148 @@ pub struct Error {
 
 impl MayHalt for Error {
     fn halt(&self) -> Option<&Halt> {
-        match &self.cause {
-            Cause::Halt(halt) => Some(halt),
-            _ => None,
-        }
+        self.cause.halt()
     }
 }
 
 /// What is wrong with a file, and the remedy.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say what each variant and field is")]
+#[expect(missing_docs, reason = "the fields are the parts of the message, and are named as such")]
 pub enum Cause {
+    /// The system could not read the file.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// The file does not fit in the memory budget, or the work was cancelled.
     #[error(transparent)]
     Halt(#[from] Halt),
+    /// The file passes one of the [`limits`](crate::limits).
     #[error("more than {limit} {unit}, which is the limit; split the data")]
     TooLarge { limit: usize, unit: &'static str },
+    /// The file is of another kind than the reader takes.
     #[error("this is {found}, but {wanted} is needed")]
     WrongContent { found: &'static str, wanted: &'static str },
+    /// The file breaks the rules of its format.
     #[error("not a valid {format} file: {reason}")]
     Damaged { format: &'static str, reason: String },
+    /// The file uses a feature that cannot be read.
     #[error("{found} cannot be read; {remedy}")]
     Unsupported { found: String, remedy: &'static str },
+    /// There are no rows of numbers.
     #[error("the file is empty, or has no rows of numbers")]
     NoData,
+    /// A quoted field does not end.
     #[error("a quote opens here and is not closed properly")]
     OpenQuote,
+    /// A group's name is not UTF-8.
     #[error("{value:?} is not UTF-8 text; save the file as UTF-8")]
     Encoding { value: String },
+    /// A field that should hold a number is empty.
     #[error("{place} is empty; fill it in or remove the row")]
     Missing { place: String },
+    /// A field holds something other than what is wanted there.
     #[error("{place} is {value:?}, which is not {wanted}; correct it or remove the row")]
     BadValue { place: String, value: String, wanted: &'static str },
+    /// Both decimal marks are used.
     #[error("{value:?} has a different decimal mark from earlier numbers; use one throughout")]
     MixedDecimals { value: String },
+    /// A number such as `1,234` has two readings.
     #[error(
         "{value:?} may have a decimal mark or a thousands separator; say which mark is decimal \
          with --decimal point or --decimal comma"
     )]
     AmbiguousDecimal { value: String },
+    /// A row such as `3,05` may be one number or two.
     #[error(
         "{0:?} may be one number with a decimal comma; add --delimiter semicolon if it is, or \
          --delimiter comma if it is two"
     )]
     Halves(String),
+    /// A row has the wrong number of values.
     #[error("{found} values where {expected} are expected; {remedy}")]
     Ragged { found: usize, expected: usize, remedy: &'static str },
+    /// The first row, `0,1,…`, may be a header or data.
     #[error(
         "this row only counts the columns, as the header that pandas writes does; add --header yes \
          to skip it, or --header no if it is data"
     )]
     AmbiguousHeader,
+    /// The first column, which counts the rows, may be an index or data.
     #[error(
         "the first column only counts the rows; use --columns {without} to leave it out, or \
          --columns {with} if it is data"
     )]
     AmbiguousIndex { without: String, with: String },
+    /// The last row has a name such as "Total".
     #[error("the last row is called {0:?}, so it seems to sum up the others; remove or rename it")]
     Totals(String),
+    /// Nothing shows which columns to read.
     #[error(
         "cannot tell which columns to use, since {reason}; choose from {columns} with --columns"
     )]
     ChooseColumns { reason: String, columns: String },
+    /// A column that was asked for is absent, or its name is not unique.
     #[error("there is {problem} {name:?}; the columns are {columns}, or their numbers from 1")]
     BadColumn { name: String, problem: &'static str, columns: String },
+    /// A matrix of distances is not square.
     #[error("the matrix is {rows} x {columns}, not square; for coordinates use --input points")]
     NotSquare { rows: usize, columns: usize },
+    /// The number of values is not that of a triangle.
     #[error("{0} values, which is not n(n-1)/2 for any n; for a full matrix use --input matrix")]
     NotTriangular(usize),
+    /// The distances seem to be in another layout than the one asked for.
     #[error("the values {0}")]
     WrongTriangle(&'static str),
+    /// An array has the wrong number of axes.
     #[error("the array has shape {shape:?}, but {wanted}")]
     Shape { shape: Vec<usize>, wanted: &'static str },
+    /// A table does not show itself to be a diagram.
     #[error("not a persistence diagram: {0}; `lamph diagram` makes one from points")]
     NotADiagram(&'static str),
+    /// A bar is invalid.
     #[error(transparent)]
     Bar(#[from] BarFault),
+    /// The values are not valid as points or as distances.
+    #[error(transparent)]
+    Geometry(lamph_geometry::Error),
+    /// The edges are not valid as a filtration.
+    #[error(transparent)]
+    Filtration(lamph_filtrations::Error),
 }
+
+lamph_runtime::layer_error!(
+    Cause,
+    Geometry(lamph_geometry::Error) {},
+    Filtration(lamph_filtrations::Error) { Geometry },
+);
 
 /// An [`Error`] that does not know its file yet.
 #[derive(Debug)]
 pub(crate) struct Fault {
     pub(crate) line: Option<usize>,
     pub(crate) cause: Cause,
+}
+
+impl Fault {
+    /// What geometry found wrong with points or distances whose rows are on `lines`.
+    pub(crate) fn in_rows(error: lamph_geometry::Error, lines: &Lines) -> Self {
+        use lamph_geometry::Error::{
+            Asymmetric, HugeCoordinate, NanDistance, NonFiniteCoordinate, NonzeroDiagonal,
+        };
+        let line = match error {
+            NonFiniteCoordinate { row, .. }
+            | HugeCoordinate { row, .. }
+            | NonzeroDiagonal { index: row, .. }
+            | NanDistance { row, .. }
+            | Asymmetric { row, .. } => lines.get(row),
+            _ => None,
+        };
+        Self { line, cause: error.into() }
+    }
+
+    pub(crate) fn in_file(self, file: String) -> Error {
+        Error { file, line: self.line, cause: self.cause }
+    }
 }
 
 impl Cause {
@@ -129,7 +189,8 @@ impl<C: Into<Cause>> From<C> for Fault {
 
 /// The start of `text`, short enough for a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
+    const CHARACTERS: usize = 40;
+    match text.char_indices().nth(CHARACTERS) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

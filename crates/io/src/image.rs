@@ -2,48 +2,62 @@
 
 use std::io::Cursor;
 
-use lamph_runtime::Reservation;
+use lamph_runtime::{BudgetVec, Context};
 use tiff::decoder::DecodingResult;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
+use crate::limits::CONTENTS;
 use crate::{Array, Cause, Content, Error, Source, TableOptions, limits, npy, table};
 
 /// Reads a PNG, JPEG or TIFF image, a `.npy` array or a text table as an array of grey values.
 ///
 /// An image has the shape `[rows, columns]`, and a TIFF of several pages `[pages, rows, columns]`.
 /// Values keep their stored range. Colour becomes luma: 0.299 R + 0.587 G + 0.114 B.
+///
+/// # Errors
+///
+/// If the file is damaged, has no single grey value a pixel (CMYK, transparent parts, channels as
+/// pages), or is beyond the memory budget or the [`limits`].
+///
+/// ```
+/// use lamph_io::{Source, TableOptions, read_image};
+///
+/// let image = read_image(&Source::new("ring.txt", "5 5 5\n5 9 5\n"), &TableOptions::default())?;
+/// assert_eq!(image.shape, [2, 3]);
+/// # Ok::<(), lamph_io::Error>(())
+/// ```
 pub fn read_image(source: &Source, options: &TableOptions) -> Result<Array, Error> {
-    source.parse(|memory| {
+    source.parse(|context| {
         let bytes = source.bytes();
-        let mut pixels = Pixels { values: Vec::new(), file_bytes: bytes.len(), memory };
+        let mut pixels =
+            Pixels { values: BudgetVec::new(CONTENTS, context), file_bytes: bytes.len() };
         let shape = match source.content() {
-            Content::Png => read_png(bytes, &mut pixels)?,
-            Content::Jpeg => read_jpeg(bytes, &mut pixels)?,
-            Content::Tiff => read_tiff(bytes, &mut pixels)?,
-            Content::Npy => return Ok(npy::parse(bytes, memory)?),
+            Content::Png => read_png(bytes, &mut pixels, context)?,
+            Content::Jpeg => read_jpeg(bytes, &mut pixels, context)?,
+            Content::Tiff => read_tiff(bytes, &mut pixels, context)?,
+            Content::Npy => return Ok(npy::parse(bytes, context)?),
             _ => {
                 let text = source.text("an image")?;
-                let (table, layout) = table::read_plain(&text, &[], options, memory)?;
+                let (table, layout) = table::read_plain(&text, &[], options, context)?;
                 if let Some(line) = layout.doubtful_header {
                     return Err(Cause::AmbiguousHeader.at(line));
                 }
                 let shape = vec![table.rows(), table.columns.len()];
-                return Ok(Array { shape, values: table.values });
+                return Ok(Array { shape, values: table.values.into_vec() });
             }
         };
-        Ok(Array { shape, values: pixels.values })
+        Ok(Array { shape, values: pixels.values.into_vec() })
     })
 }
 
 /// The grey values read so far.
-struct Pixels<'a> {
-    values: Vec<f64>,
+struct Pixels {
+    values: BudgetVec<f64>,
     file_bytes: usize,
-    memory: &'a mut Reservation,
 }
 
-impl Pixels<'_> {
+impl Pixels {
     /// Makes room for a page, before anything is decoded.
     fn expect(&mut self, rows: usize, columns: usize) -> Result<(), Cause> {
         /// Deflate and LZW pack at most about 1,400 bytes into one, and a byte holds 8 pixels.
@@ -56,9 +70,7 @@ impl Pixels<'_> {
             let reason = format!("{} bytes cannot hold {columns} x {rows} pixels", self.file_bytes);
             return Err(Cause::damaged("image", reason));
         }
-        // The decoders' own buffers: at most a few samples of a few bytes a pixel.
-        self.memory.cover(total.saturating_mul(8).saturating_add(page * 8))?;
-        self.values.try_reserve(page).map_err(|_| self.memory.refused().into())
+        Ok(self.values.reserve(page)?)
     }
 
     /// Appends pixels of 1 to 4 `channels`: grey, grey and alpha, RGB or RGBA.
@@ -78,21 +90,23 @@ impl Pixels<'_> {
             // Whole weights keep a grey that was saved as RGB exact.
             [r, g, b, ..] => (299.0 * value(r) + 587.0 * value(g) + 114.0 * value(b)) / 1000.0,
             _ => value(pixel[0]),
-        }));
+        }))?;
         Ok(())
     }
 }
 
-fn read_png(bytes: &[u8], pixels: &mut Pixels) -> Result<Vec<usize>, Cause> {
+fn read_png(bytes: &[u8], pixels: &mut Pixels, context: &Context) -> Result<Vec<usize>, Cause> {
     let damaged = |error| Cause::damaged("PNG", error);
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(damaged)?;
     let (columns, rows) = reader.info().size();
     pixels.expect(rows as usize, columns as usize)?;
-    let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let mut samples =
+        BudgetVec::zeroed(reader.output_buffer_size().unwrap_or(0), CONTENTS, context)?;
     let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-    let (samples, channels) = (&samples[..frame.buffer_size()], frame.color_type.samples());
+    let samples = &samples[..frame.buffer_size()];
+    let channels = frame.color_type.samples();
     if frame.bit_depth == png::BitDepth::Sixteen {
         pixels.extend(samples.as_chunks().0, channels, |pair| u16::from_be_bytes(pair).into())?;
     } else {
@@ -101,7 +115,7 @@ fn read_png(bytes: &[u8], pixels: &mut Pixels) -> Result<Vec<usize>, Cause> {
     Ok(vec![frame.height as usize, frame.width as usize])
 }
 
-fn read_jpeg(bytes: &[u8], pixels: &mut Pixels) -> Result<Vec<usize>, Cause> {
+fn read_jpeg(bytes: &[u8], pixels: &mut Pixels, context: &Context) -> Result<Vec<usize>, Cause> {
     let damaged = |error| Cause::damaged("JPEG", error);
     // A lenient decoder fills the rest of a truncated image with grey.
     let options = DecoderOptions::default().set_strict_mode(true);
@@ -110,6 +124,9 @@ fn read_jpeg(bytes: &[u8], pixels: &mut Pixels) -> Result<Vec<usize>, Cause> {
     decoder.decode_headers().map_err(damaged)?;
     let (columns, rows) = decoder.dimensions().unwrap_or_default();
     pixels.expect(rows, columns)?;
+    // The decoder holds a byte a sample, and for a progressive image a coefficient too.
+    let sample_count = decoder.output_buffer_size().unwrap_or(0);
+    let _decoded = context.reserve(sample_count.saturating_mul(1 + size_of::<i16>()), CONTENTS)?;
     let samples = decoder.decode().map_err(damaged)?;
     match samples.len() / (rows * columns) {
         channels @ (1 | 3) => pixels.extend(&samples, channels, f64::from)?,
@@ -118,13 +135,18 @@ fn read_jpeg(bytes: &[u8], pixels: &mut Pixels) -> Result<Vec<usize>, Cause> {
     Ok(vec![rows, columns])
 }
 
-fn read_tiff(bytes: &[u8], pixels: &mut Pixels) -> Result<Vec<usize>, Cause> {
+fn read_tiff(bytes: &[u8], pixels: &mut Pixels, context: &Context) -> Result<Vec<usize>, Cause> {
+    /// The widest pixel that can be read: RGBA in 64 bits.
+    const PIXEL_BYTES: usize = 4 * size_of::<f64>();
+    /// The decoder's limit also bounds tags and tiles, which in a small image outweigh the pixels.
+    const LEAST_BUFFER: usize = 16 << 20;
     let damaged = |error| Cause::damaged("TIFF", error);
     let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes)).map_err(damaged)?;
     let size = decoder.dimensions().map_err(damaged)?;
     let (columns, rows) = (size.0 as usize, size.1 as usize);
     let mut bounds = tiff::decoder::Limits::default();
-    bounds.decoding_buffer_size = rows.saturating_mul(columns).saturating_mul(32).max(1 << 24);
+    bounds.decoding_buffer_size =
+        rows.saturating_mul(columns).saturating_mul(PIXEL_BYTES).max(LEAST_BUFFER);
     let mut decoder = decoder.with_limits(bounds);
     let description = decoder.get_tag_ascii_string(tiff::tags::Tag::ImageDescription);
     if description.is_ok_and(|text| text.starts_with("ImageJ") && text.contains("\nchannels=")) {
@@ -137,13 +159,15 @@ fn read_tiff(bytes: &[u8], pixels: &mut Pixels) -> Result<Vec<usize>, Cause> {
             return Err(Cause::Unsupported { found, remedy: "save one level of it" });
         }
         pixels.expect(rows, columns)?;
-        let channels = match decoder.colortype().map_err(damaged)? {
-            tiff::ColorType::Gray(8..) => 1,
-            tiff::ColorType::GrayA(8..) => 2,
-            tiff::ColorType::RGB(8..) => 3,
-            tiff::ColorType::RGBA(8..) => 4,
+        let (channels, bits) = match decoder.colortype().map_err(damaged)? {
+            tiff::ColorType::Gray(bits @ 8..) => (1, bits),
+            tiff::ColorType::GrayA(bits @ 8..) => (2, bits),
+            tiff::ColorType::RGB(bits @ 8..) => (3, bits),
+            tiff::ColorType::RGBA(bits @ 8..) => (4, bits),
             other => return Err(unsupported_colours(&format!("{other:?}"))),
         };
+        let pixel_bytes = (channels * usize::from(bits.div_ceil(8))).min(PIXEL_BYTES);
+        let _decoded = context.reserve((rows * columns).saturating_mul(pixel_bytes), CONTENTS)?;
         match decoder.read_image().map_err(damaged)? {
             DecodingResult::U8(samples) => pixels.extend(&samples, channels, f64::from),
             DecodingResult::U16(samples) => pixels.extend(&samples, channels, f64::from),

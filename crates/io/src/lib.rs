@@ -3,8 +3,10 @@
 //! A reader takes a [`Source`], which is bytes with a name, and returns plain data: values, a
 //! shape, and the line that each row came from. It accepts a file as people save it (any common
 //! separator, decimal commas, titles, index columns), and where two readings are possible it returns
-//! an [`Error`] that names the file, the line, the cause and the `lamph` option that settles it. It
-//! checks the form of a file; whether a matrix is symmetric, say, is for the layer that uses it.
+//! an [`Error`] that names the file, the line, the cause and the `lamph` option that settles it.
+//!
+//! A reader checks only the form of a file. [`Table::into_cloud`], [`Matrix::into_distances`] and
+//! [`Edges::into_edge_list`] go on to the validated types, and trace a bad value to its line.
 //! Sizes are bounded by [`limits`] and by the memory budget of the context.
 //!
 //! Writers take a stream, such as the one of [`write_atomically`], and give every number in its
@@ -18,8 +20,11 @@
 //! assert_eq!(cells.columns, ["X", "Y"]);
 //! assert_eq!(cells.values, [0.5, 2.0, 3.0, 4.25]);
 //! assert_eq!(cells.lines.get(1), Some(5));
+//! assert_eq!(cells.into_cloud()?.len(), 2);
 //! # Ok::<(), lamph_io::Error>(())
 //! ```
+
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
 
 mod csv;
 mod diagram;
@@ -42,6 +47,10 @@ pub use diagram::{DiagramFormat, Record, read_diagrams, write_diagram, write_nam
 pub use edges::{Edges, read_edges};
 pub use error::{Cause, Error};
 pub use image::read_image;
+pub use lamph_filtrations::{self as filtrations, EdgeList};
+pub use lamph_geometry::{self as geometry, DistanceMatrix, PointCloud};
+pub use lamph_persistence::{self as persistence, Bar, Diagram};
+pub use lamph_runtime::{self as runtime, Context, Halt, MayHalt};
 pub use lines::Lines;
 pub use matrix::{Matrix, MatrixFormat, Triangle, read_matrix};
 pub use model::{read_model, write_model};
@@ -49,4 +58,8 @@ pub use npy::{Array, read_npy, write_npy};
 pub use output::{safe_file_name, write_atomically, write_buffered};
 pub use source::{Content, Source};
 pub use table::{Group, Table, TableOptions, read_points};
-pub use text::{Decimal, Delimiter};
+pub use text::{Decimal, Delimiter, UnknownMark};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

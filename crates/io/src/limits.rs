@@ -1,5 +1,11 @@
 //! The largest inputs that the readers accept. A memory budget may refuse less.
 
+use lamph_runtime::Purpose;
+
+/// What the readers' memory is for, should the budget refuse it.
+pub(crate) const CONTENTS: Purpose =
+    Purpose { what: "the contents of the file", remedy: "split the file, or subsample it" };
+
 /// Bytes in a file: 4 GB.
 pub const FILE_BYTES: usize = 4_000_000_000;
 /// Columns in a table.

@@ -2,44 +2,66 @@
 
 use std::ops::Range;
 
-use lamph_runtime::{Halt, Reservation};
+use lamph_runtime::{BudgetVec, Context, Halt};
+
+use crate::limits::CONTENTS;
 
 /// The line of each row, counting from 1. A file that is not text has none.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Lines {
-    /// The first row and line of each run of consecutive lines; most files are one run.
-    runs: Vec<(usize, usize)>,
+    /// Most files are one run.
+    runs: Vec<Run>,
     rows: usize,
-    next_line: usize,
+}
+
+/// The start of some rows on consecutive lines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Run {
+    row: usize,
+    line: usize,
 }
 
 impl Lines {
     /// The line of `row`, which counts from 0.
     pub fn get(&self, row: usize) -> Option<usize> {
-        let run = self.runs.partition_point(|&(first, _)| first <= row).checked_sub(1)?;
-        let (first, line) = self.runs[run];
-        (row < self.rows).then(|| line + row - first)
+        let run = self.runs[..self.runs.partition_point(|run| run.row <= row)].last()?;
+        (row < self.rows).then(|| run.line + row - run.row)
+    }
+}
+
+/// The [`Lines`] of the rows read so far.
+pub(crate) struct LineLog {
+    runs: BudgetVec<Run>,
+    rows: usize,
+    /// The line that would continue the last run.
+    next_line: usize,
+}
+
+impl LineLog {
+    pub(crate) fn new(context: &Context) -> Self {
+        Self { runs: BudgetVec::new(CONTENTS, context), rows: 0, next_line: 0 }
     }
 
     pub(crate) fn rows(&self) -> usize {
         self.rows
     }
 
-    pub(crate) fn push(&mut self, line: usize, memory: &mut Reservation) -> Result<(), Halt> {
-        self.extend(line..line + 1, memory)
+    pub(crate) fn push(&mut self, line: usize) -> Result<(), Halt> {
+        self.extend(line..line + 1)
     }
 
     /// Adds a row for each of `lines`.
     #[inline]
-    pub(crate) fn extend(
-        &mut self,
-        lines: Range<usize>,
-        memory: &mut Reservation,
-    ) -> Result<(), Halt> {
+    pub(crate) fn extend(&mut self, lines: Range<usize>) -> Result<(), Halt> {
         if lines.start != self.next_line {
-            memory.push(&mut self.runs, (self.rows, lines.start))?;
+            self.runs.push(Run { row: self.rows, line: lines.start })?;
         }
-        (self.rows, self.next_line) = (self.rows + lines.len(), lines.end);
+        self.rows += lines.len();
+        self.next_line = lines.end;
         Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Lines {
+        Lines { runs: self.runs.into_vec(), rows: self.rows }
     }
 }

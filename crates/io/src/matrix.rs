@@ -1,15 +1,19 @@
 //! Distance matrices, in the layouts that Ripser reads.
 
-use lamph_runtime::Reservation;
+use lamph_geometry::DistanceMatrix;
+use lamph_runtime::{BudgetVec, Context};
 
 use crate::csv::restore_name;
 use crate::error::Fault;
+use crate::limits::CONTENTS;
+use crate::lines::LineLog;
 use crate::table::counts_from;
 use crate::text::{Decimal, Row, Scanner, choose_decimal, choose_delimiter, is_number, unquote};
 use crate::{Cause, Content, Error, Lines, Source, TableOptions, npy};
 
 /// How a file lays out its distances.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MatrixFormat {
     /// One row a line, perhaps with names, or only the lower triangle; or a square `.npy` array.
     Square,
@@ -32,7 +36,10 @@ pub enum Triangle {
 
 /// A square matrix, as its file has it.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Matrix {
+    /// The name of the [`Source`].
+    pub file: String,
     /// The number of rows.
     pub size: usize,
     /// The values, row after row: all of them, or one triangle without the diagonal.
@@ -45,20 +52,50 @@ pub struct Matrix {
     pub lines: Lines,
 }
 
+impl Matrix {
+    /// The values as distances. Take [`names`](Self::names) out first, if they are wanted.
+    ///
+    /// # Errors
+    ///
+    /// What [`DistanceMatrix`] refuses, such as NaN or asymmetry, with its line if rows are lines.
+    pub fn into_distances(self) -> Result<DistanceMatrix, Error> {
+        let distances = match self.triangle {
+            None => DistanceMatrix::from_square(&self.values, self.size),
+            Some(Triangle::Lower) => DistanceMatrix::from_lower(self.values),
+            Some(Triangle::Upper) => DistanceMatrix::from_upper(&self.values),
+        };
+        distances.map_err(|error| Fault::in_rows(error, &self.lines).in_file(self.file))
+    }
+}
+
 /// Reads a distance matrix. Of `options`, only the delimiter and the decimal mark apply.
+///
+/// # Errors
+///
+/// If the file is not laid out as `format` says, or is beyond the memory budget.
+///
+/// ```
+/// use lamph_io::{MatrixFormat, Source, TableOptions, read_matrix};
+///
+/// let source = Source::new("towns.csv", "name,a,b,c\na,0,3,4\nb,3,0,5\nc,4,5,0\n");
+/// let matrix = read_matrix(&source, MatrixFormat::Square, &TableOptions::default())?;
+/// assert_eq!(matrix.names, ["a", "b", "c"]);
+/// let distances = matrix.into_distances()?;
+/// # Ok::<(), lamph_io::Error>(())
+/// ```
 pub fn read_matrix(
     source: &Source,
     format: MatrixFormat,
     options: &TableOptions,
 ) -> Result<Matrix, Error> {
-    source.parse(|memory| match (format, source.content()) {
-        (MatrixFormat::Binary, _) => Ok(read_binary(source.bytes(), memory)?),
+    let matrix = source.parse(|context| match (format, source.content()) {
+        (MatrixFormat::Binary, _) => Ok(read_binary(source.bytes(), context)?),
         (MatrixFormat::Dipha | MatrixFormat::Square, Content::Dipha) => {
-            Ok(read_dipha(source.bytes(), memory)?)
+            Ok(read_dipha(source.bytes(), context)?)
         }
         (MatrixFormat::Dipha, other) => Err(other.is_not("a DIPHA distance matrix").into()),
         (_, Content::Npy) => {
-            let crate::Array { shape, values } = npy::parse(source.bytes(), memory)?;
+            let crate::Array { shape, values } = npy::parse(source.bytes(), context)?;
             Ok(match (format, &shape[..]) {
                 (MatrixFormat::Condensed(triangle), [_]) => condensed(values, triangle),
                 (MatrixFormat::Square, &[rows, columns]) => square(values, rows, columns),
@@ -68,16 +105,20 @@ pub fn read_matrix(
                 }
             }?)
         }
-        _ => {
+        (MatrixFormat::Square, _) => {
             let text = source.text("a distance matrix")?;
-            let delimiter = options.delimiter.unwrap_or_else(|| choose_delimiter(&text));
-            let scanner = Scanner::new(&text, delimiter);
-            match format {
-                MatrixFormat::Condensed(side) => read_condensed(scanner, side, options, memory),
-                _ => read_square(scanner, options, memory),
-            }
+            read_square(scan(&text, options), options, context)
         }
-    })
+        (MatrixFormat::Condensed(triangle), _) => {
+            let text = source.text("a distance matrix")?;
+            read_condensed(scan(&text, options), triangle, options, context)
+        }
+    })?;
+    Ok(Matrix { file: source.name().to_owned(), ..matrix })
+}
+
+fn scan<'a>(text: &'a str, options: &TableOptions) -> Scanner<'a> {
+    Scanner::new(text, options.delimiter.unwrap_or_else(|| choose_delimiter(text)))
 }
 
 fn square(values: Vec<f64>, rows: usize, columns: usize) -> Result<Matrix, Cause> {
@@ -108,20 +149,18 @@ fn condensed(values: Vec<f64>, triangle: Triangle) -> Result<Matrix, Cause> {
     Ok(Matrix { size, values, triangle: Some(triangle), ..Matrix::default() })
 }
 
-fn read_binary(bytes: &[u8], memory: &mut Reservation) -> Result<Matrix, Cause> {
+fn read_binary(bytes: &[u8], context: &Context) -> Result<Matrix, Cause> {
     let (items, []) = bytes.as_chunks() else {
         return Err(Cause::damaged("binary", format!("{} bytes are not 4 a value", bytes.len())));
     };
     if !bytes.is_empty() && bytes.iter().all(|byte| b"0123456789.,;-+eE \t\r\n".contains(byte)) {
         return Err(Cause::WrongTriangle("are text; use --input lower"));
     }
-    let mut values = Vec::new();
-    memory.make_room(&mut values, items.len())?;
-    values.extend(items.iter().map(|&item| f64::from(f32::from_le_bytes(item))));
-    condensed(values, Triangle::Lower)
+    let values = items.iter().map(|&item| f64::from(f32::from_le_bytes(item)));
+    condensed(BudgetVec::collect(values, CONTENTS, context)?.into_vec(), Triangle::Lower)
 }
 
-fn read_dipha(bytes: &[u8], memory: &mut Reservation) -> Result<Matrix, Cause> {
+fn read_dipha(bytes: &[u8], context: &Context) -> Result<Matrix, Cause> {
     let damaged = |reason| Cause::damaged("DIPHA", reason);
     let ([_magic, kind, size, items @ ..], []) = bytes.as_chunks() else {
         return Err(damaged("it is cut short".into()));
@@ -133,20 +172,20 @@ fn read_dipha(bytes: &[u8], memory: &mut Reservation) -> Result<Matrix, Cause> {
     } else if size.checked_mul(size) != Some(items.len() as u64) {
         return Err(damaged(format!("it has {} values for {size} points", items.len())));
     }
-    let mut values = Vec::new();
-    memory.make_room(&mut values, items.len())?;
-    values.extend(items.iter().copied().map(f64::from_le_bytes));
-    square(values, size as usize, size as usize)
+    let values =
+        BudgetVec::collect(items.iter().copied().map(f64::from_le_bytes), CONTENTS, context)?;
+    square(values.into_vec(), size as usize, size as usize)
 }
 
 fn read_condensed(
     mut scanner: Scanner,
     triangle: Triangle,
     options: &TableOptions,
-    memory: &mut Reservation,
+    context: &Context,
 ) -> Result<Matrix, Fault> {
     let decimal = options.decimal.map_or_else(|| choose_decimal(scanner.clone(), |_| true), Ok)?;
-    let (mut values, mut lengths) = (Vec::new(), Vec::new());
+    let mut values = BudgetVec::new(CONTENTS, context);
+    let mut lengths = BudgetVec::new(CONTENTS, context);
     while let Some(line) = scanner.start_row() {
         let start = values.len();
         let mut gap = None;
@@ -159,7 +198,7 @@ fn read_condensed(
                 Some(column) => return Err(Cause::Missing { place: place(column) }.at(line)),
                 None => {
                     let value = decimal.require(field, || place(column)).map_err(|c| c.at(line))?;
-                    memory.push(&mut values, value)?;
+                    values.push(value)?;
                 }
             }
             if last {
@@ -167,48 +206,55 @@ fn read_condensed(
             }
         }
         if values.len() > start {
-            memory.push(&mut lengths, values.len() - start)?;
+            lengths.push(values.len() - start)?;
         }
     }
     // Line breaks mean nothing, but those of the other triangle give a mistake away.
-    let (rows, counts) = (lengths.len(), 1..=lengths.len());
+    let rows = lengths.len();
     match triangle {
-        Triangle::Upper if rows > 2 && lengths.iter().copied().eq(counts.clone()) => {
+        Triangle::Upper if rows > 2 && lengths.iter().copied().eq(1..=rows) => {
             Err(Cause::WrongTriangle("are laid out as a lower triangle; use --input lower").into())
         }
-        Triangle::Lower if rows > 2 && lengths.iter().copied().eq(counts.rev()) => {
+        Triangle::Lower if rows > 2 && lengths.iter().copied().eq((1..=rows).rev()) => {
             Err(Cause::WrongTriangle("are laid out as an upper triangle; use --input upper").into())
         }
         _ if rows > 1 && lengths.iter().all(|&len| len == rows) => {
             Err(Cause::WrongTriangle("are laid out as a square; use --input matrix").into())
         }
-        _ => Ok(condensed(values, triangle)?),
+        _ => Ok(condensed(values.into_vec(), triangle)?),
     }
+}
+
+/// What the first pass over a square matrix keeps of a row.
+struct Outline<'a> {
+    first: &'a str,
+    width: usize,
 }
 
 fn read_square(
     mut scanner: Scanner,
     options: &TableOptions,
-    memory: &mut Reservation,
+    context: &Context,
 ) -> Result<Matrix, Fault> {
     // Names may be numbers, so it takes the shape to tell whether the first row and column are.
     let mut row = Row::default();
     let mut body = scanner.clone();
     let mut words = Row::default();
-    let mut rows: Vec<(&str, usize)> = Vec::new();
+    let mut rows = BudgetVec::new(CONTENTS, context);
     let mut top = Row::default();
     while scanner.read(&mut row)? {
         if rows.is_empty() && !row.has_number() {
-            (body, words) = (scanner.clone(), row.clone());
+            body = scanner.clone();
+            words = row.clone();
             continue;
         } else if rows.is_empty() {
             top = row.clone();
         }
-        memory.push(&mut rows, (row.fields[0], row.filled()))?;
+        rows.push(Outline { first: row.fields[0], width: row.filled() })?;
     }
-    let &(_, width) = rows.last().ok_or(Cause::NoData)?;
+    let width = rows.last().ok_or(Cause::NoData)?.width;
     let top = &top.fields[..top.filled()];
-    let firsts = |skip| rows.iter().skip(skip).map(|&(first, _)| first);
+    let firsts = |skip| rows.iter().skip(skip).map(|row| row.first);
     let repeats_names = |names: &[&str]| !names.is_empty() && firsts(1).eq(names.iter().copied());
     // A symmetric matrix repeats its first row too, so not every odd corner makes that a header.
     let corner = top[0] == "name"
@@ -227,12 +273,12 @@ fn read_square(
         || width == count + 1 && (header || above.ends_with(&firsts(0).collect::<Vec<_>>()));
     let named = usize::from(named);
     let staircase =
-        count > 1 && rows[skip..].iter().zip(1 + named..).all(|(row, len)| row.1 == len);
+        count > 1 && rows[skip..].iter().zip(1 + named..).all(|(row, len)| row.width == len);
 
     let choose = || choose_decimal(body.clone(), |column| column >= named);
     let decimal = options.decimal.map_or_else(choose, Ok)?;
-    let expected = |at: usize| if staircase { at + 1 + named } else { rows[skip].1 };
-    let (values, lines) = read_rows(body, named, expected, decimal, memory)?;
+    let expected = |at: usize| if staircase { at + 1 + named } else { rows[skip].width };
+    let (values, lines) = read_rows(body, named, expected, decimal, context)?;
     let names = firsts(skip).take(named * count).map(|name| restore_name(&unquote(name))).collect();
     let matrix =
         if staircase { lower(values, count)? } else { square(values, count, width - named)? };
@@ -245,23 +291,28 @@ fn read_rows(
     skip: usize,
     width: impl Fn(usize) -> usize,
     decimal: Decimal,
-    memory: &mut Reservation,
+    context: &Context,
 ) -> Result<(Vec<f64>, Lines), Fault> {
-    let (mut values, mut lines, mut row) = (Vec::new(), Lines::default(), Row::default());
+    let mut values = BudgetVec::new(CONTENTS, context);
+    let mut lines = LineLog::new(context);
+    let mut row = Row::default();
     while scanner.read(&mut row)? {
-        let (found, expected) = (row.filled(), width(lines.rows()));
+        let found = row.filled();
+        let expected = width(lines.rows());
         if found != expected {
             let remedy = "give every row one value a column, or use --input lower or --input upper";
             return Err(Cause::Ragged { found, expected, remedy }.at(row.line));
         }
-        memory.make_room(&mut values, found)?;
-        for (column, field) in row.fields[..found].iter().enumerate().skip(skip) {
-            let value = decimal.require(field, || format!("column {}", column + 1));
-            values.push(value.map_err(|cause| cause.at(row.line))?);
-        }
-        lines.push(row.line, memory)?;
+        values.edit(found, |values| -> Result<(), Fault> {
+            for (column, field) in row.fields[..found].iter().enumerate().skip(skip) {
+                let value = decimal.require(field, || format!("column {}", column + 1));
+                values.push(value.map_err(|cause| cause.at(row.line))?);
+            }
+            Ok(())
+        })??;
+        lines.push(row.line)?;
     }
-    Ok((values, lines))
+    Ok((values.into_vec(), lines.finish()))
 }
 
 /// The matrix of `rows` rows of lengths 1, 2, …, which end on the diagonal if all end in 0.

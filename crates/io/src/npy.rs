@@ -1,13 +1,20 @@
 //! NumPy's `.npy` format, for arrays of real numbers.
+//!
+//! It is parsed here because the `npyz` crate brings in a C toolchain, through the parser of Python
+//! literals that `ndarray-npy` uses too. The header is three keys, and the conversion of each type
+//! to `f64` would be needed either way.
 
 use std::io::{self, Write};
 
-use lamph_runtime::Reservation;
+use lamph_runtime::{BudgetVec, Context};
 
 use crate::error::excerpt;
+use crate::limits::CONTENTS;
 use crate::{Cause, Content, Error, Source};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
+/// NumPy's own limit.
+const MAX_AXES: usize = 64;
 
 /// An array with any number of axes.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,14 +26,33 @@ pub struct Array {
 }
 
 /// Reads a `.npy` file of floats, integers or booleans, in either order of axes and of bytes.
+///
+/// # Errors
+///
+/// If the file is not such an array, is damaged, or is beyond the memory budget.
+///
+/// ```
+/// use lamph_io::{Source, read_npy, write_npy};
+///
+/// let mut file = Vec::new();
+/// write_npy(&mut file, &[2, 2], [1.0, 2.0, 3.0, 4.5]).unwrap();
+/// let array = read_npy(&Source::new("a.npy", file))?;
+/// assert_eq!(array.shape, [2, 2]);
+/// assert_eq!(array.values, [1.0, 2.0, 3.0, 4.5]);
+/// # Ok::<(), lamph_io::Error>(())
+/// ```
 pub fn read_npy(source: &Source) -> Result<Array, Error> {
-    source.parse(|memory| match source.content() {
-        Content::Npy => Ok(parse(source.bytes(), memory)?),
+    source.parse(|context| match source.content() {
+        Content::Npy => Ok(parse(source.bytes(), context)?),
         other => Err(other.is_not("a .npy array").into()),
     })
 }
 
 /// Writes the `.npy` file of `values`, which are in C order.
+///
+/// # Errors
+///
+/// If `out` fails.
 pub fn write_npy(
     out: &mut dyn Write,
     shape: &[usize],
@@ -34,7 +60,10 @@ pub fn write_npy(
 ) -> io::Result<()> {
     let axes: String = shape.iter().map(|len| format!("{len}, ")).collect();
     let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': ({axes}), }}");
-    let padded = (header.len() + 11).next_multiple_of(64) - 10;
+    // The magic number, the version and the length come first, and a newline last. The format
+    // wants the data to start on a multiple of 64 bytes.
+    let prefix = MAGIC.len() + 2 + size_of::<u16>();
+    let padded = (prefix + header.len() + 1).next_multiple_of(64) - prefix;
     out.write_all(&[MAGIC, &[1, 0], &(padded as u16).to_le_bytes()].concat())?;
     writeln!(out, "{header:0$}", padded - 1)?;
     values.into_iter().try_for_each(|value| out.write_all(&value.to_le_bytes()))
@@ -66,26 +95,26 @@ impl<'a> Header<'a> {
         let axes = value("shape")?.strip_prefix('(')?.split_once(')')?.0.split(',');
         let axes = axes.map(|len| len.trim().trim_end_matches('L')).filter(|len| !len.is_empty());
         let shape: Vec<_> = axes.map(|len| len.parse().ok()).collect::<Option<_>>()?;
-        let sound = (fortran_order || order.starts_with("False")) && shape.len() <= 64;
+        let sound = (fortran_order || order.starts_with("False")) && shape.len() <= MAX_AXES;
         sound.then_some(Self { descr, fortran_order, shape, data })
     }
 }
 
-pub(crate) fn parse(bytes: &[u8], memory: &mut Reservation) -> Result<Array, Cause> {
+pub(crate) fn parse(bytes: &[u8], context: &Context) -> Result<Array, Cause> {
     let header =
         Header::parse(bytes).ok_or_else(|| Cause::damaged(".npy", "its header is damaged"))?;
     let values = match header.descr.trim_start_matches(['<', '>', '|', '=']) {
-        "f8" => header.decode(f64::from_le_bytes, memory),
-        "f4" => header.decode(|b| f32::from_le_bytes(b).into(), memory),
-        "f2" => header.decode(|b| half::f16::from_le_bytes(b).into(), memory),
-        "i8" => header.decode(|b| i64::from_le_bytes(b) as f64, memory),
-        "i4" => header.decode(|b| i32::from_le_bytes(b).into(), memory),
-        "i2" => header.decode(|b| i16::from_le_bytes(b).into(), memory),
-        "i1" => header.decode(|b| i8::from_le_bytes(b).into(), memory),
-        "u8" => header.decode(|b| u64::from_le_bytes(b) as f64, memory),
-        "u4" => header.decode(|b| u32::from_le_bytes(b).into(), memory),
-        "u2" => header.decode(|b| u16::from_le_bytes(b).into(), memory),
-        "u1" | "b1" => header.decode(|b| u8::from_le_bytes(b).into(), memory),
+        "f8" => header.decode(f64::from_le_bytes, context),
+        "f4" => header.decode(|b| f32::from_le_bytes(b).into(), context),
+        "f2" => header.decode(|b| half::f16::from_le_bytes(b).into(), context),
+        "i8" => header.decode(|b| i64::from_le_bytes(b) as f64, context),
+        "i4" => header.decode(|b| i32::from_le_bytes(b).into(), context),
+        "i2" => header.decode(|b| i16::from_le_bytes(b).into(), context),
+        "i1" => header.decode(|b| i8::from_le_bytes(b).into(), context),
+        "u8" => header.decode(|b| u64::from_le_bytes(b) as f64, context),
+        "u4" => header.decode(|b| u32::from_le_bytes(b).into(), context),
+        "u2" => header.decode(|b| u16::from_le_bytes(b).into(), context),
+        "u1" | "b1" => header.decode(|b| u8::from_le_bytes(b).into(), context),
         other => Err(Cause::Unsupported {
             found: match other {
                 "O" => "an array of pickled Python objects".into(),
@@ -101,7 +130,7 @@ impl Header<'_> {
     fn decode<const N: usize>(
         &self,
         from_le_bytes: impl Fn([u8; N]) -> f64,
-        memory: &mut Reservation,
+        context: &Context,
     ) -> Result<Vec<f64>, Cause> {
         let Self { shape, data, .. } = self;
         if shape.iter().try_fold(N, |size, &len| size.checked_mul(len)) != Some(data.len()) {
@@ -117,8 +146,7 @@ impl Header<'_> {
             }
             from_le_bytes(bytes)
         };
-        let mut values = Vec::new();
-        memory.make_room(&mut values, items.len())?;
+        let mut values = BudgetVec::with_capacity(items.len(), CONTENTS, context)?;
         if self.fortran_order {
             // Reversing the digits of an index, in the mixed radix of the shape, transposes it.
             let stored = |index| {
@@ -127,10 +155,10 @@ impl Header<'_> {
                     .rev()
                     .fold((0, index), |(at, rest), len| (at * len + rest % len, rest / len))
             };
-            values.extend((0..items.len()).map(|index| value(items[stored(index).0])));
+            values.extend((0..items.len()).map(|index| value(items[stored(index).0])))?;
         } else {
-            values.extend(items.iter().map(|&bytes| value(bytes)));
+            values.extend(items.iter().map(|&bytes| value(bytes)))?;
         }
-        Ok(values)
+        Ok(values.into_vec())
     }
 }

@@ -1,13 +1,15 @@
 //! The vertices of an OFF file.
 
-use lamph_runtime::Reservation;
+use lamph_runtime::{BudgetVec, Context};
 
 use crate::error::Fault;
+use crate::limits::CONTENTS;
+use crate::lines::LineLog;
 use crate::text::{Decimal, Delimiter, Row, Scanner};
 use crate::{Array, Cause, Lines};
 
 /// The vertices and their lines, or `None` if `text` does not start as an OFF file does.
-pub(crate) fn parse(text: &str, memory: &mut Reservation) -> Result<Option<(Array, Lines)>, Fault> {
+pub(crate) fn parse(text: &str, context: &Context) -> Result<Option<(Array, Lines)>, Fault> {
     let mut scanner = Scanner::new(text, Delimiter::Spaces);
     let Ok(Some(mut row)) = scanner.next_row() else { return Ok(None) };
     // Colours and normals follow the coordinates in the variants that have them.
@@ -33,7 +35,8 @@ pub(crate) fn parse(text: &str, memory: &mut Reservation) -> Result<Option<(Arra
         return Err(damaged("the numbers of vertices, faces and edges are expected".into(), &row));
     };
 
-    let (mut values, mut lines) = (Vec::new(), Lines::default());
+    let mut values = BudgetVec::new(CONTENTS, context);
+    let mut lines = LineLog::new(context);
     while lines.rows() < vertices {
         if !scanner.read(&mut row)? {
             let reason = format!("it ends after {} of {vertices} vertices", lines.rows());
@@ -47,12 +50,12 @@ pub(crate) fn parse(text: &str, memory: &mut Reservation) -> Result<Option<(Arra
         for (at, field) in row.fields[..dim].iter().enumerate() {
             let bad = || Cause::bad_value(format!("coordinate {}", at + 1), field, "a number");
             let value = field.parse().ok().or_else(|| Decimal::Comma.parse(field));
-            memory.push(&mut values, value.ok_or_else(|| bad().at(row.line))?)?;
+            values.push(value.ok_or_else(|| bad().at(row.line))?)?;
         }
-        lines.push(row.line, memory)?;
+        lines.push(row.line)?;
     }
     if faces == 0 && scanner.read(&mut row)? {
         return Err(damaged(format!("it has more than its {vertices} vertices"), &row));
     }
-    Ok(Some((Array { shape: vec![vertices, dim], values }, lines)))
+    Ok(Some((Array { shape: vec![vertices, dim], values: values.into_vec() }, lines.finish())))
 }

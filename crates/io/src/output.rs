@@ -9,6 +9,10 @@ use std::path::Path;
 /// are kept, and a device or pipe is simply written to.
 ///
 /// The disk is not waited for, which in a batch would take longer than the diagrams do.
+///
+/// # Errors
+///
+/// If `write` fails, or the file or its folder cannot be made.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -28,6 +32,10 @@ pub fn write_atomically(
 }
 
 /// Passes what `write` writes on to `stream` in large pieces, and flushes it.
+///
+/// # Errors
+///
+/// If `write` or `stream` fails.
 pub fn write_buffered(
     stream: impl Write,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

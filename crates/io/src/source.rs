@@ -1,17 +1,18 @@
 //! Bytes with a name, and what kind of file they are.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::Read;
+use std::ops::Deref;
 use std::path::Path;
+use std::sync::Arc;
 
-use lamph_runtime::{Buffer, Context, Purpose, Reservation};
+use lamph_runtime::{BudgetVec, Context};
 
 use crate::error::Fault;
-use crate::{Cause, Error, limits};
-
-const CONTENTS: Purpose =
-    Purpose { what: "the contents of the file", remedy: "split the file, or subsample it" };
+use crate::limits::{CONTENTS, FILE_BYTES};
+use crate::{Cause, Error};
 
 /// The kind of a file, by its first bytes: a name can mislead, and a pipe has none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,27 +59,36 @@ impl Content {
 }
 
 /// The bytes of a file, the name that errors call it by, and the budget for reading it.
-#[derive(Debug)]
+///
+/// Clones share the bytes.
+#[derive(Clone)]
 pub struct Source {
     name: String,
-    bytes: Bytes,
+    /// Bytes that were read here count against the budget, and those that a caller gave do not.
+    bytes: Arc<dyn Deref<Target = [u8]> + Send + Sync>,
     context: Context,
 }
 
-#[derive(Debug)]
-enum Bytes {
-    Given(Vec<u8>),
-    /// A buffer and how much of it is filled.
-    Read(Buffer<u8>, usize),
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source")
+            .field("name", &self.name)
+            .field("len", &self.bytes().len())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Source {
-    /// Bytes that are already in memory, with no budget.
+    /// Bytes that are already in memory, to be read under the default [`Context`].
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: Bytes::Given(bytes.into()), context: Context::default() }
+        Self { name: name.into(), bytes: Arc::new(bytes.into()), context: Context::default() }
     }
 
     /// Reads the file at `path`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is beyond the memory budget or [`FILE_BYTES`].
     pub fn open(path: &Path, context: &Context) -> Result<Self, Error> {
         let name = path.display().to_string();
         match File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
@@ -88,13 +98,17 @@ impl Source {
     }
 
     /// Reads a stream, such as standard input, to its end.
+    ///
+    /// # Errors
+    ///
+    /// If the stream fails, or goes beyond the memory budget or [`FILE_BYTES`].
     pub fn read(name: &str, stream: impl Read, context: &Context) -> Result<Self, Error> {
         Self::load(name.to_owned(), stream, 0, context)
     }
 
     fn load(name: String, stream: impl Read, size: u64, context: &Context) -> Result<Self, Error> {
         match read_bounded(stream, size, context) {
-            Ok(bytes) => Ok(Self { name, bytes, context: context.clone() }),
+            Ok(bytes) => Ok(Self { name, bytes: Arc::new(bytes), context: context.clone() }),
             Err(cause) => Err(Error { file: name, line: None, cause }),
         }
     }
@@ -125,10 +139,7 @@ impl Source {
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        match &self.bytes {
-            Bytes::Given(bytes) => bytes,
-            Bytes::Read(buffer, len) => &buffer[..*len],
-        }
+        &self.bytes
     }
 
     /// The file as UTF-8, or as its byte-order mark says. Other bytes become U+FFFD, which can
@@ -140,38 +151,38 @@ impl Source {
         }
     }
 
-    /// Runs a reader, which counts what it allocates, and puts the file's name on its error.
+    /// Runs a reader under the file's context, and puts the file's name on its error.
     pub(crate) fn parse<T>(
         &self,
-        reader: impl FnOnce(&mut Reservation) -> Result<T, Fault>,
+        reader: impl FnOnce(&Context) -> Result<T, Fault>,
     ) -> Result<T, Error> {
-        (self.context.reserve(0, CONTENTS).map_err(Fault::from))
-            .and_then(|mut memory| reader(&mut memory))
-            .map_err(|Fault { line, cause }| Error { file: self.name.clone(), line, cause })
+        reader(&self.context).map_err(|fault| fault.in_file(self.name.clone()))
     }
 }
 
+/// Reads `stream` in portions, each of which the budget admits before it is read.
+///
 /// `size` is what the file system reports, which for a pipe is 0.
-fn read_bounded(mut stream: impl Read, size: u64, context: &Context) -> Result<Bytes, Cause> {
-    let allocate = |needed: u64, wanted: usize| match needed > limits::FILE_BYTES as u64 {
-        true => Err(Cause::TooLarge { limit: limits::FILE_BYTES, unit: "bytes" }),
-        // One byte more lets the last read find the end.
-        false => Ok(Buffer::zeroed(wanted.min(limits::FILE_BYTES) + 1, CONTENTS, context)?),
-    };
-    let (mut buffer, mut len) = (allocate(size, size as usize)?, 0);
-    loop {
-        if len == buffer.len() {
-            let full = std::mem::replace(
-                &mut buffer,
-                allocate(len as u64, len.saturating_mul(2).max(1 << 16))?,
-            );
-            buffer[..len].copy_from_slice(&full);
-        }
-        match stream.read(&mut buffer[len..]) {
-            Ok(0) => return Ok(Bytes::Read(buffer, len)),
-            Ok(read) => len += read,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error.into()),
-        }
+fn read_bounded(
+    mut stream: impl Read,
+    size: u64,
+    context: &Context,
+) -> Result<BudgetVec<u8>, Cause> {
+    /// What a pipe holds on Linux, so that one read can empty it.
+    const LEAST_PORTION: usize = 1 << 16;
+    let too_large = Cause::TooLarge { limit: FILE_BYTES, unit: "bytes" };
+    if size > FILE_BYTES as u64 {
+        return Err(too_large);
     }
+    let mut bytes = BudgetVec::new(CONTENTS, context);
+    // A portion that is not filled shows the end, so a file of known size takes only one.
+    let mut portion = size as usize + 1;
+    while bytes.len() <= FILE_BYTES {
+        let mut part = stream.by_ref().take(portion as u64);
+        if bytes.edit(portion, |bytes| part.read_to_end(bytes))?? < portion {
+            return Ok(bytes);
+        }
+        portion = bytes.len().max(LEAST_PORTION).min(FILE_BYTES + 1 - bytes.len());
+    }
+    Err(too_large)
 }

@@ -10,12 +10,12 @@ use lamph_io::{MatrixFormat, Source, TableOptions, read_diagrams, read_matrix, r
 use lamph_plot::{Figure, Scatter};
 
 use crate::console::{Console, Usage, refuse_unused};
+use crate::dataset;
 use crate::filter::FilterArguments;
 use crate::inputs::{Input, label};
 use crate::output::{FigureFormat, Writer, is_for_a_person};
 use crate::summary::{SummaryArguments, SummaryKind};
 use crate::table::TableArguments;
-use crate::{checked, dataset};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Kind {
@@ -148,16 +148,17 @@ impl Arguments {
     }
 
     fn points(&self, source: &Source, console: &Console) -> Result<Figure> {
-        let table = read_points(source, &self.table.options())?;
+        let mut table = read_points(source, &self.table.options())?;
         dataset::units_note(source, &table).iter().for_each(|note| console.note(note));
         let mut labels =
             vec![String::new(); if table.groups.is_empty() { 0 } else { table.rows() }];
-        for group in table.groups {
+        for group in std::mem::take(&mut table.groups) {
             let label = dataset::group_names(group.key).join(", ");
             group.rows.iter().for_each(|&row| labels[row].clone_from(&label));
         }
-        let points = checked::cloud(source, table.values, table.columns.len(), &table.lines)?;
-        let axes = [0, 1].map(|axis| table.columns.get(axis).map_or("", String::as_str));
+        let columns = table.columns.clone();
+        let points = table.into_cloud()?;
+        let axes = [0, 1].map(|axis| columns.get(axis).map_or("", String::as_str));
         let scatter = Scatter { axes, labels: &labels, ..Scatter::new(&points) };
         if self.kind == Kind::Filter {
             let filter = self.filter.filter(true)?.unwrap_or_default();
@@ -175,8 +176,10 @@ impl Arguments {
 
     fn distances(&self, source: &Source, context: &Context) -> Result<Figure> {
         let mut matrix = read_matrix(source, MatrixFormat::Square, &self.table.options())?;
-        let distances = checked::distances(source, &mut matrix)?;
-        let mut labels: Vec<_> = matrix.names.iter().map(|name| label(name).to_owned()).collect();
+        let size = matrix.size;
+        let names = std::mem::take(&mut matrix.names);
+        let distances = matrix.into_distances()?;
+        let mut labels: Vec<_> = names.iter().map(|name| label(name).to_owned()).collect();
         if labels.iter().all(String::is_empty) {
             labels.clear();
         }
@@ -186,10 +189,10 @@ impl Arguments {
             .for_each(|label| *label = "(none)".into());
         let figure = match self.kind {
             Kind::Mds => lamph_plot::mds_map(&distances, &labels, context),
-            _ if matrix.size > 30 && !labels.is_empty() => {
+            _ if size > 30 && !labels.is_empty() => {
                 lamph_plot::distance_matrix(&distances, &labels, context)
             }
-            _ => lamph_plot::distance_matrix(&distances, &matrix.names, context),
+            _ => lamph_plot::distance_matrix(&distances, &names, context),
         };
         figure.context(source.name().to_owned())
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use bincode::config::{Config, standard};
 use lamph_persistence::{Bar, Diagram};
-use lamph_runtime::Reservation;
+use lamph_runtime::Context;
 
 use super::Record;
 use crate::error::Fault;
@@ -49,7 +49,7 @@ pub(super) fn write(out: &mut dyn Write, record: &Record) -> io::Result<()> {
     checked.0.write_all(&checked.1.finalize().to_le_bytes())
 }
 
-pub(super) fn read(bytes: &[u8], memory: &mut Reservation) -> Result<Record, Fault> {
+pub(super) fn read(bytes: &[u8], context: &Context) -> Result<Record, Fault> {
     fn damaged(reason: impl ToString) -> Cause {
         Cause::damaged("diagram", reason)
     }
@@ -62,7 +62,8 @@ pub(super) fn read(bytes: &[u8], memory: &mut Reservation) -> Result<Record, Fau
         }
         _ => return Err(damaged("it is cut short or damaged, as its checksum shows").into()),
     };
-    memory.grow(body.len().saturating_mul(2))?;
+    // A bar is as large in memory as in the file, and serde's vectors double as they grow.
+    let _decoded = context.reserve(body.len().saturating_mul(2), limits::CONTENTS)?;
     let ((_, settings, dimensions), used): (Body, _) =
         bincode::serde::borrow_decode_from_slice(body, config()).map_err(damaged)?;
     if used != body.len() {

@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 
 use lamph_persistence::Bar;
-use lamph_runtime::Reservation;
+use lamph_runtime::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Bars, Record};
 use crate::Cause;
 use crate::error::Fault;
+use crate::limits::CONTENTS;
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number, \"inf\" or \"-inf\"")]
@@ -99,16 +100,22 @@ pub(super) fn write(out: &mut dyn Write, record: &Record, named: bool) -> io::Re
     writeln!(out, "\n  ]\n}}")
 }
 
-pub(super) fn read(text: &str, memory: &mut Reservation) -> Result<Vec<Record>, Fault> {
-    memory.grow(text.len().saturating_mul(3))?;
-    let read_one = |file: serde_json::Result<File>| {
+pub(super) fn read(text: &str, context: &Context) -> Result<Vec<Record>, Fault> {
+    // Serde's vector of bars doubles as it grows.
+    let most_bars = text.len() / r#"{"dim":0,"birth":0,"death":1}"#.len();
+    let _decoded = context.reserve(most_bars.saturating_mul(2 * size_of::<BarIn>()), CONTENTS)?;
+    let mut diagrams = Vec::new();
+    for file in serde_json::Deserializer::from_str(text).into_iter::<File>() {
         let file = file.map_err(|error| Cause::damaged("JSON diagram", &error).at(error.line()))?;
-        let mut bars = Bars::default();
-        bars.cover(file.max_dim, memory)?;
+        let mut bars = Bars::new(context);
+        bars.cover(file.max_dim)?;
         for BarIn { dim, birth, death } in file.bars {
-            bars.push(dim, Bar::new(birth.into(), death.into()), memory)?;
+            bars.push(dim, Bar::new(birth.into(), death.into()))?;
         }
-        Ok(Record { name: file.name, settings: file.settings, ..bars.finish()? })
-    };
-    serde_json::Deserializer::from_str(text).into_iter().map(read_one).collect()
+        diagrams.push((file.name, file.settings, bars));
+    }
+    diagrams
+        .into_iter()
+        .map(|(name, settings, bars)| Ok(Record { name, settings, ..bars.finish()? }))
+        .collect()
 }

@@ -7,10 +7,11 @@ mod text;
 use std::io::{self, Write};
 
 use lamph_persistence::{Bar, Diagram, Generator};
-use lamph_runtime::Reservation;
+use lamph_runtime::{BudgetVec, Context};
 
 pub(crate) use self::binary::MAGIC;
 use crate::error::Fault;
+use crate::limits::CONTENTS;
 use crate::{Cause, Content, Error, Source, limits};
 
 /// A way to write a diagram. Each reads back with exactly the same bars.
@@ -64,6 +65,10 @@ impl From<Diagram> for Record {
 }
 
 /// Writes the file of one diagram, without its name: the file's own name is that.
+///
+/// # Errors
+///
+/// If `out` fails.
 pub fn write_diagram(
     out: &mut dyn Write,
     record: &Record,
@@ -79,6 +84,10 @@ pub fn write_diagram(
 
 /// Writes one file of several named diagrams: CSV with a `name` column, or one JSON object after
 /// another. The format must be one that [holds several](DiagramFormat::holds_several).
+///
+/// # Errors
+///
+/// If `out` fails, or the format holds only one diagram.
 pub fn write_named(
     out: &mut dyn Write,
     records: &[Record],
@@ -96,43 +105,56 @@ pub fn write_named(
 /// Reads the diagrams in a file of any [`DiagramFormat`], or in Ripser's output.
 ///
 /// GUDHI's files may leave out the dimension; those bars get `default_dim`.
+///
+/// # Errors
+///
+/// If the file is not a diagram, is damaged, has an invalid bar, or is beyond the memory budget.
 pub fn read_diagrams(source: &Source, default_dim: usize) -> Result<Vec<Record>, Error> {
-    source.parse(|memory| {
+    source.parse(|context| {
         if source.content() == Content::Diagram {
-            return Ok(vec![binary::read(source.bytes(), memory)?]);
+            return Ok(vec![binary::read(source.bytes(), context)?]);
         }
         let text = source.text("a persistence diagram")?;
         if text.trim_start().starts_with('{') {
-            json::read(&text, memory)
+            json::read(&text, context)
         } else {
-            text::read(&text, source.name(), default_dim, memory)
+            text::read(&text, source.name(), default_dim, context)
         }
     })
 }
 
 /// Bars as they are read, by dimension.
-#[derive(Default)]
-struct Bars(Vec<Vec<Bar>>);
+struct Bars<'a> {
+    dimensions: BudgetVec<BudgetVec<Bar>>,
+    context: &'a Context,
+}
 
-impl Bars {
+impl<'a> Bars<'a> {
+    fn new(context: &'a Context) -> Self {
+        Self { dimensions: BudgetVec::new(CONTENTS, context), context }
+    }
+
     /// Notes that dimension `dim` was computed.
-    fn cover(&mut self, dim: usize, memory: &mut Reservation) -> Result<(), Cause> {
+    fn cover(&mut self, dim: usize) -> Result<(), Cause> {
         if dim > limits::DIMENSION {
             return Err(Cause::TooLarge { limit: limits::DIMENSION, unit: "dimensions" });
         }
-        while self.0.len() <= dim {
-            memory.push(&mut self.0, Vec::new())?;
+        while self.dimensions.len() <= dim {
+            self.dimensions.push(BudgetVec::new(CONTENTS, self.context))?;
         }
         Ok(())
     }
 
-    fn push(&mut self, dim: usize, bar: Bar, memory: &mut Reservation) -> Result<(), Cause> {
+    fn push(&mut self, dim: usize, bar: Bar) -> Result<(), Cause> {
         bar.validate()?;
-        self.cover(dim, memory)?;
-        Ok(memory.push(&mut self.0[dim], bar)?)
+        self.cover(dim)?;
+        Ok(self.dimensions[dim].push(bar)?)
     }
 
+    /// The budget stops counting the bars here, so read all of a file's diagrams before finishing any.
     fn finish(self) -> Result<Record, Fault> {
-        Ok(Diagram::new(self.0).map_err(|error| Cause::damaged("diagram", error))?.into())
+        let dimensions: Vec<_> =
+            self.dimensions.into_vec().into_iter().map(BudgetVec::into_vec).collect();
+        Ok(Diagram::new(dimensions).map_err(|error| Cause::damaged("diagram", error))?.into())
     }
 }

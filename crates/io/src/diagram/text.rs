@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 
 use lamph_persistence::Bar;
-use lamph_runtime::Reservation;
+use lamph_runtime::Context;
 
 use super::{Bars, Record};
 use crate::csv::{restore_name, write_number};
 use crate::error::Fault;
-use crate::table::Layout;
+use crate::table::{Cells, Layout};
 use crate::text::{Delimiter, Scanner};
-use crate::{Cause, Table, TableOptions, write_row};
+use crate::{Cause, Group, TableOptions, write_row};
 
 const PERS_HEADER: &str = "# dim birth death";
 const RIPSER_HEADING: &str = "persistence intervals in dim ";
@@ -44,15 +44,15 @@ pub(super) fn read(
     text: &str,
     file: &str,
     default_dim: usize,
-    memory: &mut Reservation,
+    context: &Context,
 ) -> Result<Vec<Record>, Fault> {
     let start = &text[..text.floor_char_boundary(4096)];
     if start.contains(RIPSER_HEADING) {
-        return Ok(vec![read_ripser(text, memory)?.finish()?]);
+        return Ok(vec![read_ripser(text, context)?.finish()?]);
     }
     let layout = match Layout::of(text, &TableOptions::default()) {
         Err(Fault { cause: Cause::NoData, .. }) if is_bare_header(text) => {
-            return Ok(vec![Bars::default().finish()?]);
+            return Ok(vec![Bars::new(context).finish()?]);
         }
         layout => layout?,
     };
@@ -74,17 +74,18 @@ pub(super) fn read(
         _ => return Err(Cause::NotADiagram("its rows are not [[field] dim] birth death").into()),
     };
     let name = find(&["name"]);
-    let table = layout.read(&columns, name.as_slice(), None, memory)?;
+    let table = layout.read(&columns, name.as_slice(), None, context)?;
     if name.is_none() {
-        return Ok(vec![collect(&table, 0..table.rows(), default_dim, memory)?]);
+        return Ok(vec![collect(&table, 0..table.rows(), default_dim, context)?.finish()?]);
     }
     let mut groups: Vec<_> = table.groups.iter().collect();
     groups.sort_by_key(|group| group.rows[0]);
-    let named = |group: &crate::Group| {
-        let record = collect(&table, group.rows.iter().copied(), default_dim, memory)?;
-        Ok(Record { name: Some(restore_name(&group.key[0])), ..record })
+    let read = |group: &&Group| collect(&table, group.rows.iter().copied(), default_dim, context);
+    let diagrams = groups.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    let named = |(group, bars): (&Group, Bars)| {
+        Ok(Record { name: Some(restore_name(&group.key[0])), ..bars.finish()? })
     };
-    groups.into_iter().map(named).collect()
+    groups.into_iter().zip(diagrams).map(named).collect()
 }
 
 fn is_bare_header(text: &str) -> bool {
@@ -98,28 +99,28 @@ fn is_gudhi(layout: &Layout) -> bool {
         || layout.data.comment == Some(&PERS_HEADER[1..])
 }
 
-fn collect(
-    table: &Table,
+fn collect<'a>(
+    table: &Cells,
     rows: impl Iterator<Item = usize>,
     default_dim: usize,
-    memory: &mut Reservation,
-) -> Result<Record, Fault> {
-    let mut bars = Bars::default();
+    context: &'a Context,
+) -> Result<Bars<'a>, Fault> {
+    let mut bars = Bars::new(context);
     for row in rows {
         let (dim, ends) = table.row(row).split_at(table.columns.len() - 2);
         let pushed = match dim.first().copied().unwrap_or(default_dim as f64) {
             dim if dim >= 0.0 && dim.fract() == 0.0 => {
-                bars.push(dim as usize, Bar::new(ends[0], ends[1]), memory)
+                bars.push(dim as usize, Bar::new(ends[0], ends[1]))
             }
             dim => Err(Cause::bad_value("the dimension".into(), &dim.to_string(), "0, 1, 2, …")),
         };
         pushed.map_err(|cause| Fault { line: table.lines.get(row), cause })?;
     }
-    bars.finish()
+    Ok(bars)
 }
 
-fn read_ripser(text: &str, memory: &mut Reservation) -> Result<Bars, Fault> {
-    let mut bars = Bars::default();
+fn read_ripser<'a>(text: &str, context: &'a Context) -> Result<Bars<'a>, Fault> {
+    let mut bars = Bars::new(context);
     let mut dim = None;
     // Nothing in this format is separated by semicolons, so each line comes as one field.
     let mut scanner = Scanner::new(text, Delimiter::Semicolon);
@@ -128,10 +129,10 @@ fn read_ripser(text: &str, memory: &mut Reservation) -> Result<Bars, Fault> {
         let bad = |wanted| Cause::bad_value("the line".into(), line, wanted);
         let read = if let Some(heading) = line.strip_prefix(RIPSER_HEADING) {
             dim = heading.trim_end_matches(':').parse().ok();
-            dim.ok_or_else(|| bad("a dimension")).and_then(|dim| bars.cover(dim, memory))
+            dim.ok_or_else(|| bad("a dimension")).and_then(|dim| bars.cover(dim))
         } else if let Some(dim) = dim {
             let bar = ripser_bar(line).ok_or_else(|| bad("a bar such as [1,2)"));
-            bar.and_then(|bar| bars.push(dim, bar, memory))
+            bar.and_then(|bar| bars.push(dim, bar))
         } else {
             Ok(())
         };

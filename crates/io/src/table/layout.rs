@@ -1,7 +1,7 @@
 //! Where a table starts, and what its columns are called.
 
-use super::TableOptions;
-use super::columns::names_coordinates;
+use super::names::names_coordinates;
+use super::options::TableOptions;
 use crate::Cause;
 use crate::error::{Fault, excerpt};
 use crate::text::{Delimiter, Row, Scanner, choose_delimiter, is_number, unquote};

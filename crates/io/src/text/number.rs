@@ -1,10 +1,14 @@
 //! Numbers as people and spreadsheets spell them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Cause;
 use crate::error::excerpt;
 
-/// The decimal mark of a file. The other mark may separate thousands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// The decimal mark of a file, in words `point` or `comma`. The other mark may separate thousands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Decimal {
     /// `1,234.5`
     Point,

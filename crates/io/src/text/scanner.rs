@@ -4,13 +4,17 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::slice::ChunksExactMut;
 
+use serde::{Deserialize, Serialize};
+
 use super::digits::plain_number;
 use super::{Decimal, is_number};
 use crate::error::Fault;
 use crate::{Cause, limits};
 
-/// What separates the fields of a row.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What separates the fields of a row. In words: `comma`, `semicolon`, `tab` or `space`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Delimiter {
     /// A comma.
     Comma,
@@ -19,6 +23,7 @@ pub enum Delimiter {
     /// A tab.
     Tab,
     /// Any run of spaces and tabs.
+    #[serde(rename = "space")]
     Spaces,
 }
 

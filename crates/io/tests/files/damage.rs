@@ -123,3 +123,40 @@ fn a_file_beyond_the_budget_is_refused() {
     let source = Source::read("long", "1,2\n".repeat(400_000).as_bytes(), &context).unwrap();
     assert!(read_points(&source, &TableOptions::default()).unwrap_err().halt().is_some());
 }
+
+#[test]
+fn a_stream_of_any_length_is_read_whole() {
+    // The portions of a stream end after 1, 65,537 and 131,074 bytes.
+    for len in [1, 2, 65_536, 65_537, 65_538, 131_074, 131_075] {
+        let text = format!("{}7", "\n".repeat(len - 1));
+        let source = Source::read("stream", text.as_bytes(), &Context::default()).unwrap();
+        let table = read_points(&source, &TableOptions::default()).unwrap();
+        assert_eq!(table.values, [7.0]);
+        assert_eq!(table.lines.get(0), Some(len));
+    }
+}
+
+#[test]
+fn a_source_holds_its_share_of_the_budget_until_it_is_dropped() {
+    let context = Context::default().with_memory_budget(100_000);
+    let read = || Source::read("stream", &[b'1'; 60_000][..], &context);
+    let first = read().unwrap();
+    assert!(read().unwrap_err().is_out_of_memory());
+    drop(first);
+    read().unwrap();
+}
+
+#[test]
+fn the_diagrams_of_one_file_are_counted_together() {
+    let context = Context::default().with_memory_budget(1 << 20);
+    let read = |text: String| read_diagrams(&Source::read("many", text.as_bytes(), &context)?, 1);
+    let json = |count| r#"{"max_dim":1000,"bars":[]}"#.repeat(count);
+    let csv = |count| {
+        let rows: String = (0..count).map(|name| format!("d{name},1000,0,1\n")).collect();
+        format!("name,dim,birth,death\n{rows}")
+    };
+    for file in [json as fn(usize) -> String, csv] {
+        assert_eq!(read(file(2)).unwrap().len(), 2);
+        assert!(read(file(100)).unwrap_err().is_out_of_memory());
+    }
+}

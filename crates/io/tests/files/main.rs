@@ -3,7 +3,9 @@
 mod arrays;
 mod damage;
 mod diagrams;
+mod marks;
 mod tables;
+mod validated;
 mod writing;
 
 fn written(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> Vec<u8> {
