@@ -3,7 +3,8 @@
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use lamph_persistence::Bar;
 
-use crate::{Error, MAX_VALUE};
+use crate::MAX_VALUE;
+use crate::error::Error;
 
 /// The lanes of [`f64x8`], which narrower instruction sets split into several registers.
 pub(crate) const LANES: usize = 8;
@@ -20,6 +21,13 @@ pub(crate) fn has_length(bar: Bar, diagram: usize, index: usize) -> Result<bool,
 
 pub(crate) fn is_finite(bar: Bar) -> bool {
     bar.birth.is_finite() && bar.death.is_finite()
+}
+
+/// `bar` with its infinite ends moved to `bottom` and `top`, if anything is left of it.
+pub(crate) fn clamped(bar: Bar, [bottom, top]: [f64; 2]) -> Option<Bar> {
+    let birth = if bar.birth.is_finite() { bar.birth } else { bottom };
+    let death = if bar.death.is_finite() { bar.death } else { top };
+    (birth < death).then_some(Bar { birth, death })
 }
 
 /// Calls `visit` with the births and deaths of [`LANES`] bars at a time; `filler` fills the last up.

@@ -1,4 +1,4 @@
-//! Filling in ranges and bandwidths from the scale of the data.
+//! The scale of the data, from which ranges and bandwidths are filled in.
 //!
 //! Every rule commutes with stretching the bars, so that no unit of length is special.
 
@@ -7,10 +7,14 @@ use lamph_persistence::Bar;
 use lamph_runtime::{SimdLevel, dispatch};
 
 use crate::bars::{RUN, for_each_block, has_length, is_finite, plain_lanes};
-use crate::{BettiCurve, Entropy, Error, InfiniteBars, Landscape, Silhouette, Summary};
+use crate::error::Error;
+use crate::parameters::InfiniteBars;
+
+/// The margin that keeps a clamped bar from vanishing is one part in this many of the range.
+const MARGIN_PARTS: f64 = 10.0;
 
 /// The least and greatest of some numbers; empty while `low > high`.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 struct Span {
     low: f64,
     high: f64,
@@ -30,6 +34,7 @@ impl Span {
 }
 
 /// Where the bars of a collection lie. Only finite numbers count.
+#[derive(Debug, PartialEq)]
 pub(crate) struct Extent {
     ends: Span,
     births: Span,
@@ -41,18 +46,21 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    /// That of no bars.
+    pub(crate) const EMPTY: Self = Self {
+        ends: Span::EMPTY,
+        births: Span::EMPTY,
+        longest: 0.0,
+        last_immortal: f64::NEG_INFINITY,
+        first_primordial: f64::INFINITY,
+    };
+
     pub(crate) fn of(
         diagrams: &mut dyn Iterator<Item = &[Bar]>,
         infinite: InfiniteBars,
+        level: SimdLevel,
     ) -> Result<Self, Error> {
-        let mut extent = Self {
-            ends: Span::EMPTY,
-            births: Span::EMPTY,
-            longest: 0.0,
-            last_immortal: f64::NEG_INFINITY,
-            first_primordial: f64::INFINITY,
-        };
-        let level = SimdLevel::default();
+        let mut extent = Self::EMPTY;
         for (diagram, bars) in diagrams.enumerate() {
             dispatch!(level, simd => extent.cover_diagram(simd, bars, diagram, infinite))?;
         }
@@ -75,7 +83,10 @@ impl Extent {
                 continue;
             }
             for (index, &bar) in (start..).zip(run) {
-                let kept = is_finite(bar) || infinite == InfiniteBars::Clamp;
+                let kept = match infinite {
+                    InfiniteBars::Clamp => true,
+                    InfiniteBars::Drop => is_finite(bar),
+                };
                 if has_length(bar, diagram, index)? && kept {
                     self.cover_bar(bar);
                 }
@@ -130,10 +141,10 @@ impl Extent {
     }
 
     /// The range of the finite ends, with a margin wherever clamping would leave a bar no length.
-    fn range(&self) -> [f64; 2] {
+    pub(crate) fn range(&self) -> [f64; 2] {
         let [low, high] = self.ends.or_zero();
         // A single value has no scale but its own size, and zero has none at all.
-        let margins = [(high - low) / 10.0, low.abs()];
+        let margins = [(high - low) / MARGIN_PARTS, low.abs()];
         let margin = margins.into_iter().find(|&margin| high + margin > high).unwrap_or(1.0);
         [
             if self.first_primordial == low { low - margin } else { low },
@@ -141,13 +152,14 @@ impl Extent {
         ]
     }
 
-    fn persistence_range(&self) -> [f64; 2] {
+    /// From 0 to the longest finite bar.
+    pub(crate) fn persistence_range(&self) -> [f64; 2] {
         let [low, high] = self.range();
         [0.0, if self.longest > 0.0 { self.longest } else { high - low }]
     }
 
     /// The range of the births, widened about its middle to at least `width`.
-    fn birth_range(&self, width: f64) -> [f64; 2] {
+    pub(crate) fn birth_range(&self, width: f64) -> [f64; 2] {
         let mut births = self.births;
         if self.first_primordial.is_finite() {
             let [bottom, _] = self.range();
@@ -157,24 +169,27 @@ impl Extent {
         let margin = (width - (high - low)).max(0.0) / 2.0;
         [low - margin, (high + margin).max(low.next_up())]
     }
+}
 
-    /// Gives a value to each setting of `summary` that has none.
-    pub(crate) fn fill_in(&self, summary: &mut Summary) {
-        match summary {
-            Summary::BettiCurve(BettiCurve { range, .. })
-            | Summary::Landscape(Landscape { range, .. })
-            | Summary::Silhouette(Silhouette { range, .. })
-            | Summary::Entropy(Entropy { range, .. }) => {
-                range.get_or_insert(self.range());
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_vector_width_finds_the_extent_that_single_bars_do() {
+        let bar = |i: u32| Bar::new(f64::from(i * 37 % 101), f64::from(101 + i * 53 % 89));
+        for len in 0..2 * RUN as u32 + 2 {
+            let mut bars: Vec<Bar> = (0..len).map(bar).collect();
+            if len % 3 == 0 {
+                bars.push(Bar::new(150.0, f64::INFINITY));
             }
-            Summary::PersistenceImage(image) => {
-                let [low, high] = *image.persistence_range.get_or_insert(self.persistence_range());
-                let bandwidth = *image.bandwidth.get_or_insert((high - low) / 10.0);
-                image.birth_range.get_or_insert(self.birth_range(4.0 * bandwidth));
+            let mut expected = Extent::EMPTY;
+            for &bar in &bars {
+                expected.cover_bar(bar);
             }
-            Summary::Histogram(histogram) => {
-                histogram.birth_range.get_or_insert(self.range());
-                histogram.death_range.get_or_insert(self.range());
+            for (name, level) in SimdLevel::available() {
+                let found = Extent::of(&mut [&bars[..]].into_iter(), InfiniteBars::Clamp, level);
+                assert_eq!(found.as_ref(), Ok(&expected), "{name}, {len} bars");
             }
         }
     }

@@ -1,6 +1,7 @@
 //! What each entry of a vector stands for.
 
-use crate::{Bins, Grid, HistogramGrid};
+use crate::cells::HistogramGrid;
+use crate::grid::{Bins, Grid};
 
 /// The shape and axes of a vectorizer's output.
 #[derive(Debug, Clone, Copy, PartialEq)]

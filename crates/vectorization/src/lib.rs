@@ -12,6 +12,8 @@
 //! | [`Histogram`] | counts on a (birth, death) grid, and a diagonal cell | Lacombe et al., NeurIPS 2018 |
 //! | [`Entropy`] | the Shannon entropy of the bars' lengths | Chintakunta et al., 2015 |
 //!
+//! To choose one at run time, parse a [`Summary`] from its name and give it [`SummaryParameters`].
+//!
 //! A [`TwoParameterLandscape`] (Vipond, JMLR 2020) is fitted and applied likewise, to bifiltrations.
 //!
 //! # Conventions
@@ -26,9 +28,8 @@
 //! # Example
 //!
 //! ```
-//! use lamph_vectorization::geometry::Context;
 //! use lamph_vectorization::persistence::Bar;
-//! use lamph_vectorization::{Landscape, Vectorizer};
+//! use lamph_vectorization::{Context, Landscape, Vectorizer};
 //!
 //! let diagrams = [vec![Bar::new(0.0, 4.0)], vec![Bar::new(1.0, 3.0), Bar::new(2.0, 4.0)]];
 //! let landscape = Landscape { layers: 1, samples: 5, ..Landscape::default() };
@@ -40,18 +41,20 @@
 //! # Ok::<(), lamph_vectorization::Error>(())
 //! ```
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
+
 mod bars;
-mod curves;
-mod entropy;
+mod cells;
+mod checks;
 mod error;
 mod fit;
 mod grid;
-mod histogram;
-mod image;
+mod kind;
 mod layout;
-mod plan;
+mod parameters;
 mod special;
-mod summary;
+mod summaries;
+mod tent;
 mod two_parameter;
 mod vectorizer;
 
@@ -59,14 +62,16 @@ mod vectorizer;
 pub use lamph_filtrations as filtrations;
 pub use lamph_geometry as geometry;
 pub use lamph_persistence as persistence;
+pub use lamph_runtime::{Context, Halt, MayHalt, Progress, SimdLevel};
 pub use nalgebra;
 
+pub use cells::HistogramGrid;
 pub use error::Error;
 pub use grid::{Bins, Grid};
-pub use histogram::HistogramGrid;
 pub use layout::Layout;
-pub use summary::{
-    BettiCurve, Entropy, Histogram, InfiniteBars, Landscape, PersistenceImage, Silhouette, Summary,
+pub use parameters::{InfiniteBars, SummaryParameters};
+pub use summaries::{
+    BettiCurve, Entropy, Histogram, Landscape, PersistenceImage, Silhouette, Summary,
 };
 pub use two_parameter::{TwoParameterLandscape, TwoParameterVectorizer};
 pub use vectorizer::Vectorizer;

@@ -8,9 +8,12 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::plan::curve_grid;
-use crate::vectorizer::zeros;
-use crate::{Error, Grid, Landscape, MAX_VALUE, Summary, Vectorizer};
+use crate::MAX_VALUE;
+use crate::checks::curve_grid;
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::summaries::{Landscape, Summary};
+use crate::vectorizer::{Vectorizer, zeros};
 
 /// The multiparameter landscape of Vipond (JMLR 2020), on a grid of scales r and function values c.
 ///
@@ -59,6 +62,10 @@ impl Default for TwoParameterLandscape {
 
 impl TwoParameterLandscape {
     /// Takes the ranges that are left open from `inputs`.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is out of its range, or the work is halted.
     pub fn fit(
         mut self,
         inputs: &[Bifiltration],
@@ -92,7 +99,19 @@ pub struct TwoParameterVectorizer {
     along_a_line: Vectorizer,
 }
 
+/// A point of the grid: its row gives the function value, and its column the scale.
+#[derive(Clone, Copy)]
+struct Node {
+    row: usize,
+    column: usize,
+}
+
 impl TwoParameterVectorizer {
+    /// The settings, none of which is `None`.
+    pub fn settings(&self) -> TwoParameterLandscape {
+        self.settings
+    }
+
     /// The scales, and the function values. A vector holds layer after layer, each in rows of one
     /// function value from the lowest up.
     pub fn grids(&self) -> [&Grid; 2] {
@@ -102,6 +121,10 @@ impl TwoParameterVectorizer {
     /// The vectors of `inputs` as the columns of a matrix, computed in parallel.
     ///
     /// Each takes one diagram for each diagonal of the grid.
+    ///
+    /// # Errors
+    ///
+    /// If the filtration or the diagram of a slice cannot be computed, or the work is halted.
     pub fn transform(
         &self,
         inputs: &[Bifiltration],
@@ -110,20 +133,21 @@ impl TwoParameterVectorizer {
         let TwoParameterLandscape { layers, samples: [columns, rows], .. } = self.settings;
         let mut vectors = zeros(layers * rows * columns, inputs.len(), context)?;
         let diagonals = columns + rows - 1;
-        let (stage, silent) = (context.stage("slices", inputs.len() * diagonals), context.silent());
+        let stage = context.stage("slices", inputs.len() * diagonals);
+        let silent = context.silent();
         for (input, mut vector) in inputs.iter().zip(vectors.column_iter_mut()) {
             // Diagonal d passes through the nodes whose row is d + column - (columns - 1).
             let slices = (0..diagonals).into_par_iter().map(|diagonal| {
                 stage.advance(1)?;
                 let on_it = (0..columns).filter_map(|column| {
                     let row = (diagonal + column).checked_sub(columns - 1)?;
-                    (row < rows).then_some((row, column))
+                    (row < rows).then_some(Node { row, column })
                 });
                 let nodes: Vec<_> = on_it.collect();
                 let heights = self.slice(input, nodes[nodes.len() - 1], &silent)?;
                 let entries = (0..layers).flat_map(|layer| {
                     let heights = &heights[layer * columns..];
-                    let entry = move |&(row, column): &(usize, usize)| {
+                    let entry = move |&Node { row, column }: &Node| {
                         ((layer * rows + row) * columns + column, heights[column])
                     };
                     nodes.iter().map(entry)
@@ -141,14 +165,15 @@ impl TwoParameterVectorizer {
     fn slice(
         &self,
         input: &Bifiltration,
-        (row, column): (usize, usize),
+        Node { row, column }: Node,
         context: &Context,
     ) -> Result<Vec<f64>, Error> {
         let step = |grid: &Grid| {
             let [low, high] = grid.range();
             (high - low) / (grid.values().len() - 1) as f64
         };
-        let (scale, value) = (self.scales.values()[column], self.function.values()[row]);
+        let scale = self.scales.values()[column];
+        let value = self.function.values()[row];
         let crossing = |c: f64| scale + (c - value) / step(&self.function) * step(&self.scales);
         // No tent at r is lowered by a death beyond 2r, as no birth is below 0.
         let filtration = Filtration::new(input.slice(crossing)?, Some(2.0 * scale), context)?;

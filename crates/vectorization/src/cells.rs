@@ -1,8 +1,8 @@
-//! Counts of bars on a (birth, death) grid.
+//! The cells of a (birth, death) grid.
 
 use lamph_persistence::Bar;
 
-use crate::Bins;
+use crate::grid::Bins;
 
 /// The cells of a [`Histogram`](crate::Histogram).
 ///
@@ -39,7 +39,8 @@ impl HistogramGrid {
     /// The bar to which those counted in entry `cell` are snapped. `None` for the diagonal cell,
     /// and for the cells on or below the diagonal, which are always empty.
     pub fn centre(&self, cell: usize) -> Option<Bar> {
-        let (i, j) = (cell % self.birth.count(), cell / self.birth.count());
+        let i = cell % self.birth.count();
+        let j = cell / self.birth.count();
         (cell < self.diagonal()).then(|| self.centre_above_diagonal(i, j))?
     }
 
@@ -49,13 +50,12 @@ impl HistogramGrid {
         (centre.birth < centre.death).then_some(centre)
     }
 
+    /// The entry in which `bar` counts.
     #[inline(always)]
-    pub(crate) fn count(&self, bars: &[Bar], counts: &mut [f64]) {
-        counts.fill(0.0);
-        for bar in bars {
-            let (i, j) = (self.birth.nearest(bar.birth), self.death.nearest(bar.death));
-            let above = self.centre_above_diagonal(i, j).is_some();
-            counts[if above { j * self.birth.count() + i } else { self.diagonal() }] += 1.0;
-        }
+    pub(crate) fn cell_of(&self, bar: &Bar) -> usize {
+        let i = self.birth.nearest(bar.birth);
+        let j = self.death.nearest(bar.death);
+        let above = self.centre_above_diagonal(i, j).is_some();
+        if above { j * self.birth.count() + i } else { self.diagonal() }
     }
 }
