@@ -14,11 +14,15 @@ use fearless_simd::{f64x8, prelude::*};
 use lamph_runtime::{SimdLevel, dispatch};
 
 use crate::barcode::Barcode;
-use crate::cost::{Chunk, LANES, load, specialized};
-use crate::wasserstein::{Problem, Solution};
+use crate::cost::specialized;
+use crate::lanes::{Chunk, LANES, load};
+use crate::problem::{Problem, Solution};
 
 /// The most pairs worth a table. Beyond this, a flow over few of the pairs is faster.
 pub(crate) const MOST_PAIRS: usize = 1_000_000;
+
+/// Each side has the table in rows of its own.
+pub(crate) const BYTES_PER_PAIR: usize = 2 * size_of::<f64>();
 
 thread_local! {
     /// Allocating the tables afresh can take longer than solving. `MOST_PAIRS` bounds their size.
@@ -78,7 +82,7 @@ fn solve_in<S: Simd>(
 /// Prices the bars of `b` by a dual solution for heights matched in order, which accounts for one
 /// side having more or longer bars. Sweeps would take long to find that out.
 fn guess_prices(problem: &Problem, prices: &mut [f64]) {
-    let (a, b) = (problem.a.columns()[2], problem.b.columns()[2]);
+    let (a, b) = (problem.a.heights(), problem.b.heights());
     let (mut price, mut lower_a, mut lower_b) = (0.0, 0.0, 0.0);
     for (rank, &y) in b.iter().enumerate().rev() {
         let x = a.get(rank).copied().unwrap_or(0.0);

@@ -1,14 +1,15 @@
 //! The bars of one homology dimension, checked and arranged for the solvers.
 
 use std::cmp::{Ordering, Reverse};
-use std::f64::consts::SQRT_2;
 
 use fearless_simd::{f64x8, prelude::*};
 use lamph_persistence::Bar;
 use lamph_runtime::{SimdLevel, dispatch};
 
-use crate::cost::{Chunk, Cost, LANES, load};
-use crate::{Error, Ground, Operand};
+use crate::cost::Cost;
+use crate::error::{Error, Operand};
+use crate::ground::Ground;
+use crate::lanes::{Chunk, LANES, load};
 
 /// For each finite bar of one barcode, its partner in the other, if it has one.
 pub(crate) type Mates = Vec<Option<u32>>;
@@ -50,8 +51,9 @@ pub(crate) struct Barcode {
 
 impl Barcode {
     pub(crate) fn new(bars: &[Bar], ground: Ground, diagram: Operand) -> Result<Self, Error> {
-        let slope = if ground == Ground::Euclidean { SQRT_2 } else { 1.0 };
-        let (mut order, mut essentials) = (Vec::with_capacity(bars.len()), Vec::new());
+        let slope = ground.slope();
+        let mut order = Vec::with_capacity(bars.len());
+        let mut essentials = Vec::new();
         for (index, bar) in bars.iter().enumerate() {
             bar.validate().map_err(|fault| Error::InvalidBar { diagram, index, fault })?;
             let height = (0.5 * bar.death - 0.5 * bar.birth) * slope;
@@ -90,7 +92,8 @@ impl Barcode {
         let (deaths, heights) = rest.split_at_mut(chunks * LANES);
         heights[order.len()..].fill(0.0);
         for (i, &(Reverse(height), index)) in order.iter().enumerate() {
-            (births[i], deaths[i]) = (bar(index).birth, bar(index).death);
+            births[i] = bar(index).birth;
+            deaths[i] = bar(index).death;
             heights[i] = f64::from_bits(height);
         }
         Self { columns, order, essentials }
@@ -110,11 +113,13 @@ impl Barcode {
             let [births, deaths, heights] = barcode.columns();
             (-heights[bar], births[bar], -deaths[bar])
         };
-        let (mut twins, mut i, mut j) = (vec![None; self.len()], 0, 0);
+        let mut twins = vec![None; self.len()];
+        let (mut i, mut j) = (0, 0);
         while i < self.len() && j < other.len() {
             let (ours, theirs) = (key(self, i), key(other, j));
             twins[i] = (ours == theirs).then_some(j as u32);
-            (i, j) = (i + usize::from(ours <= theirs), j + usize::from(theirs <= ours));
+            i += usize::from(ours <= theirs);
+            j += usize::from(theirs <= ours);
         }
         twins
     }
@@ -151,6 +156,18 @@ impl Barcode {
         ]
     }
 
+    /// The births.
+    #[inline]
+    pub(crate) fn births(&self) -> &[f64] {
+        self.columns()[0]
+    }
+
+    /// The heights, which descend.
+    #[inline]
+    pub(crate) fn heights(&self) -> &[f64] {
+        self.columns()[2]
+    }
+
     /// A total order, by which a pair is put the same way round however it was given.
     #[inline]
     pub(crate) fn compare(&self, other: &Self) -> Ordering {
@@ -168,7 +185,8 @@ impl Barcode {
 
 #[inline(always)]
 fn norm_of_gaps<S: Simd>(simd: S, ours: &[Chunk], theirs: &[Chunk], order: f64) -> f64 {
-    let (chunks, zero) = (ours.len().max(theirs.len()), f64x8::splat(simd, 0.0));
+    let chunks = ours.len().max(theirs.len());
+    let zero = f64x8::splat(simd, 0.0);
     let mut largest = zero;
     for chunk in 0..chunks {
         largest = largest.max(gaps(simd, ours.get(chunk), theirs.get(chunk)));
@@ -177,7 +195,8 @@ fn norm_of_gaps<S: Simd>(simd: S, ours: &[Chunk], theirs: &[Chunk], order: f64) 
     if order.is_infinite() || largest == 0.0 {
         return largest;
     }
-    let (cost, mut total) = (Cost::new(Ground::Chebyshev, order, largest), zero);
+    let cost = Cost::new(Ground::Chebyshev, order, largest);
+    let mut total = zero;
     for chunk in 0..chunks {
         total += cost.of_lengths(simd, gaps(simd, ours.get(chunk), theirs.get(chunk)));
     }

@@ -7,30 +7,85 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::fmt;
 
 use fearless_simd::{f64x8, mask64x8, prelude::*};
-use lamph_runtime::{Context, Halt, dispatch};
+use lamph_runtime::{Context, Halt, SimdLevel, dispatch};
 
-use crate::Ground;
 use crate::barcode::{Barcode, Mates, ROUNDING};
-use crate::cost::{LANES, load};
+use crate::distance::Distance;
+use crate::ground::Ground;
+use crate::lanes::{LANES, load};
+use crate::parameters::MetricParameters;
 
-/// The distance, or some value above `cutoff` if the distance is.
-pub(crate) fn distance(
-    a: &Barcode,
-    b: &Barcode,
-    ground: Ground,
-    cutoff: f64,
-    context: &Context,
-) -> Result<f64, Halt> {
-    let mut search = Search::new(a, b, ground, cutoff, context);
-    for (rows, columns) in [(a, b), (b, a)] {
-        // Starting afresh leaves free columns near each row, which keeps the searches short.
-        search.row_mates.clear();
-        search.column_mates.clear();
-        search.cover(rows, columns, context)?;
+/// The settings of the bottleneck distance.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Bottleneck {
+    pub(crate) ground: Ground,
+    /// Only kept: the exact distance is within any tolerance.
+    pub(crate) tolerance: f64,
+}
+
+impl Bottleneck {
+    pub(crate) const DEFAULT: Self = Self { ground: Ground::Chebyshev, tolerance: 0.0 };
+}
+
+impl fmt::Display for Bottleneck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("bottleneck distance")
     }
-    Ok(search.radius)
+}
+
+impl Distance for Bottleneck {
+    fn name(&self) -> &'static str {
+        "bottleneck"
+    }
+
+    fn about(&self) -> &'static str {
+        "The longest move in the best matching of the bars"
+    }
+
+    fn take(&mut self, given: &mut MetricParameters) {
+        self.ground = given.ground.take().unwrap_or(self.ground);
+        self.tolerance = given.tolerance.take().unwrap_or(self.tolerance);
+    }
+
+    fn parameters(&self) -> MetricParameters {
+        MetricParameters {
+            ground: Some(self.ground),
+            tolerance: Some(self.tolerance),
+            ..MetricParameters::default()
+        }
+    }
+
+    fn ground(&self) -> Ground {
+        self.ground
+    }
+
+    fn order(&self) -> f64 {
+        f64::INFINITY
+    }
+
+    fn between(
+        &self,
+        a: &Barcode,
+        b: &Barcode,
+        cutoff: f64,
+        context: &Context,
+    ) -> Result<f64, Halt> {
+        let mut search = Search::new(a, b, self.ground, cutoff, context);
+        for (rows, columns) in [(a, b), (b, a)] {
+            // Starting afresh leaves free columns near each row, which keeps the searches short.
+            search.row_mates.clear();
+            search.column_mates.clear();
+            search.cover(rows, columns, context)?;
+        }
+        Ok(search.radius)
+    }
+
+    fn lower_bound(&self, a: &Barcode, b: &Barcode, level: SimdLevel) -> f64 {
+        a.height_bound(b, f64::INFINITY, level)
+    }
 }
 
 /// The distance, and the partners of the bars of `a` in a matching that attains it.
@@ -97,7 +152,7 @@ impl Search {
         self.column_mates.resize(columns.len(), None);
         self.free.clear();
         self.free.resize(columns.len().div_ceil(LANES), u8::MAX);
-        for (root, &height) in rows.columns()[2].iter().enumerate() {
+        for (root, &height) in rows.heights().iter().enumerate() {
             if height <= self.radius || self.radius > self.cutoff {
                 break;
             }
@@ -134,7 +189,7 @@ impl Search {
                 place as usize
             };
             let row = self.tree[place].0 as usize;
-            if rows.columns()[2][row] <= self.radius {
+            if rows.heights()[row] <= self.radius {
                 break (place, None);
             }
             if let Some(column) = self.scan(simd, place, rows, columns) {

@@ -6,7 +6,9 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use crate::barcode::Barcode;
-use crate::{Error, Metric, Operand, matrix};
+use crate::error::{Error, Operand};
+use crate::matrix;
+use crate::metric::Metric;
 
 /// An item of a collection: the bars of one homology dimension, or of several.
 ///
@@ -47,23 +49,45 @@ impl<T: Barcodes + ?Sized> Barcodes for &T {
     }
 }
 
+// Rough nanoseconds, which only decide how work is shared among threads.
+const OVERHEAD: usize = 100;
+const SORTING_A_BAR: usize = 20;
+const MATCHING_A_BAR: usize = 100;
+
 /// The dimensions of one item, ready for the solvers.
 pub(crate) type Item = Vec<Barcode>;
 
 impl Metric {
     /// The symmetric matrix of the distances between all `diagrams`, computed in parallel.
+    ///
+    /// ```
+    /// # use lamph_metrics::{Context, Metric, persistence::Bar};
+    /// let diagrams = [vec![], vec![Bar::new(0.0, 8.0)], vec![Bar::new(0.0, 9.0)]];
+    /// let distances = Metric::BOTTLENECK.pairwise(&diagrams, &Context::default())?;
+    /// assert_eq!(distances.column(1).as_slice(), [4.0, 0.0, 1.0]);
+    /// # Ok::<(), lamph_metrics::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`distance`](Self::distance), and [`Error::UnequalDimensions`] if the items differ in
+    /// their number of dimensions.
     pub fn pairwise(
         &self,
         diagrams: &[impl Barcodes],
         context: &Context,
     ) -> Result<DMatrix<f64>, Error> {
         let items = self.prepare(diagrams, Operand::Item, None)?;
-        let distance =
-            |i: usize, j: usize| self.largest(&items[i], &items[j], f64::INFINITY, context);
-        Ok(matrix::square(items.len(), nanoseconds(&items), context, distance)?)
+        matrix::pairwise(&items, nanoseconds(&items), context, |a, b| {
+            self.largest(a, b, f64::INFINITY, context)
+        })
     }
 
     /// The distances from each of `queries` (rows) to each of `diagrams` (columns), in parallel.
+    ///
+    /// # Errors
+    ///
+    /// As [`pairwise`](Self::pairwise).
     pub fn cross(
         &self,
         queries: &[impl Barcodes],
@@ -72,10 +96,10 @@ impl Metric {
     ) -> Result<DMatrix<f64>, Error> {
         let items = self.prepare(diagrams, Operand::Item, None)?;
         let queries = self.prepare(queries, Operand::Query, items.first())?;
-        let distance =
-            |i: usize, j: usize| self.largest(&queries[i], &items[j], f64::INFINITY, context);
         let work = nanoseconds(&items).max(nanoseconds(&queries));
-        Ok(matrix::rectangle(queries.len(), items.len(), work, context, distance)?)
+        matrix::cross(&queries, &items, work, context, |a, b| {
+            self.largest(a, b, f64::INFINITY, context)
+        })
     }
 
     /// Checks and arranges `diagrams`, which must all have the dimensions of `model`, if given.
@@ -88,13 +112,15 @@ impl Metric {
         let Some(first) = diagrams.first() else { return Ok(Vec::new()) };
         let expected = model.map_or(first.barcodes().count(), Vec::len);
         let bars: usize = first.barcodes().map(<[Bar]>::len).sum();
-        let each = diagrams.par_iter().enumerate().with_min_len(grain(100 + 20 * bars));
+        let each =
+            diagrams.par_iter().enumerate().with_min_len(grain(OVERHEAD + SORTING_A_BAR * bars));
         let items = each.map(|(index, item)| {
-            let (diagram, found) = (name(index), item.barcodes().count());
+            let diagram = name(index);
+            let found = item.barcodes().count();
             if found != expected {
                 return Err(Error::UnequalDimensions { diagram, found, expected });
             }
-            item.barcodes().map(|bars| Barcode::new(bars, self.ground, diagram)).collect()
+            item.barcodes().map(|bars| self.barcode(bars, diagram)).collect()
         });
         // In two steps, so that the fault reported is the first, whichever thread meets it.
         items.collect::<Vec<_>>().into_iter().collect()
@@ -122,5 +148,5 @@ impl Metric {
 /// Roughly how long a distance between two of `items` takes.
 pub(crate) fn nanoseconds(items: &[Item]) -> usize {
     let bars: usize = items.iter().flatten().map(Barcode::len).sum();
-    100 + 100 * bars / items.len().max(1)
+    OVERHEAD + MATCHING_A_BAR * bars / items.len().max(1)
 }

@@ -2,52 +2,8 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-/// Every kernel works on eight values at a time, whatever the CPU, so that all CPUs round alike.
-pub(crate) const LANES: usize = 8;
-
-/// Eight values, as they are kept in memory.
-pub(crate) type Chunk = [f64; LANES];
-
-#[inline(always)]
-pub(crate) fn load<S: Simd>(simd: S, chunk: &Chunk) -> f64x8<S> {
-    f64x8::load_array_ref(simd, chunk)
-}
-
-/// The distance between two points of the plane.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Ground {
-    /// L∞: the larger of the two differences. A bar is (death − birth) / 2 from the diagonal.
-    #[default]
-    Chebyshev,
-    /// L2. A bar is (death − birth) / √2 from the diagonal.
-    Euclidean,
-}
-
-impl Ground {
-    #[inline]
-    pub(crate) fn length(self, dx: f64, dy: f64) -> f64 {
-        match self {
-            Self::Chebyshev => dx.abs().max(dy.abs()),
-            Self::Euclidean => dx.hypot(dy),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn lengths<S: Simd>(self, simd: S, dx: f64x8<S>, dy: f64x8<S>) -> f64x8<S> {
-        let larger = dx.abs().max(dy.abs());
-        if self == Self::Chebyshev {
-            return larger;
-        }
-        // Squares of extreme values would overflow or vanish, so those are scaled first.
-        const STEP: f64 = f64::from_bits((1023 + 600) << 52);
-        let (huge, tiny) = (larger.simd_gt(1e150), larger.simd_lt(1e-150));
-        let (up, down) = (f64x8::splat(simd, STEP), f64x8::splat(simd, 1.0 / STEP));
-        let one = f64x8::splat(simd, 1.0);
-        let scale = huge.select(down, tiny.select(up, one));
-        let (dx, dy) = (dx * scale, dy * scale);
-        (dx * dx + dy * dy).sqrt() * huge.select(up, tiny.select(down, one))
-    }
-}
+use crate::ground::Ground;
+use crate::lanes::{Chunk, load};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Power {
@@ -69,7 +25,8 @@ pub(crate) struct Cost {
 /// Compiles `$body` apart for each of the usual costs, so that its loops need not ask which it is.
 macro_rules! specialized {
     ($cost:ident => $body:expr) => {{
-        use $crate::cost::{Ground, Power};
+        use $crate::cost::Power;
+        use $crate::ground::Ground;
         match ($cost.ground, $cost.power) {
             (Ground::Chebyshev, Power::First) => $body,
             (Ground::Chebyshev, Power::Second) => $body,

@@ -2,9 +2,9 @@
 
 use lamph_runtime::{Context, Halt};
 
-use crate::Metric;
 use crate::cost::Cost;
 use crate::flow::{self, Site};
+use crate::ground::Ground;
 
 /// The integer that stands for a mass of 1.
 const WHOLE: i64 = 1 << 60;
@@ -23,22 +23,19 @@ pub(crate) fn masses(values: &[f64]) -> Vec<i64> {
     masses
 }
 
-/// Cells in rows: cell `j * shape[0] + i` is at `(i * spacing[0], j * spacing[1])`.
+/// Cells in rows, and the cost of moving between them: cell `j * shape[0] + i` is at
+/// `(i * spacing[0], j * spacing[1])`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Grid {
     pub(crate) shape: [usize; 2],
     pub(crate) spacing: [f64; 2],
+    pub(crate) order: f64,
+    pub(crate) ground: Ground,
 }
 
 impl Grid {
     /// The Wasserstein distance between two results of [`masses`].
-    pub(crate) fn distance(
-        &self,
-        a: &[i64],
-        b: &[i64],
-        metric: &Metric,
-        context: &Context,
-    ) -> Result<f64, Halt> {
+    pub(crate) fn distance(&self, a: &[i64], b: &[i64], context: &Context) -> Result<f64, Halt> {
         if a == b {
             return Ok(0.0);
         } else if a.is_empty() || b.is_empty() {
@@ -47,25 +44,19 @@ impl Grid {
         let (a, b) = (a.min(b), a.max(b));
         let unit = self.spacing[0].max(self.spacing[1]);
         let scaled = Self { spacing: self.spacing.map(|step| step / unit), ..*self };
-        Ok(scaled.cheapest(a, b, metric, context)? * unit)
+        Ok(scaled.cheapest(a, b, context)? * unit)
     }
 
-    fn cheapest(
-        &self,
-        a: &[i64],
-        b: &[i64],
-        metric: &Metric,
-        context: &Context,
-    ) -> Result<f64, Halt> {
-        let ([width, height], [dx, dy]) = (self.shape, self.spacing);
+    fn cheapest(&self, a: &[i64], b: &[i64], context: &Context) -> Result<f64, Halt> {
+        let [width, height] = self.shape;
+        let [dx, dy] = self.spacing;
         let point = |cell: usize| ((cell % width) as f64 * dx, (cell / width) as f64 * dy);
-        let cost = Cost::new(metric.ground, metric.order, 1.0);
+        let cost = Cost::new(self.ground, self.order, 1.0);
         // Two such tolls are more than any pair costs, so an optimum leaves the reservoir alone.
         let toll = 0.51 * cost.of_move((width - 1) as f64 * dx, (height - 1) as f64 * dy);
         // At order 1, by the triangle inequality, mass that is already in place stays there.
         let sites = |ours: &[i64], theirs: &[i64]| {
-            let moving =
-                |(&x, &y): (&i64, &i64)| if metric.order == 1.0 { x - x.min(y) } else { x };
+            let moving = |(&x, &y): (&i64, &i64)| if self.order == 1.0 { x - x.min(y) } else { x };
             let filled =
                 ours.iter().zip(theirs).map(moving).enumerate().filter(|&(_, mass)| mass > 0);
             filled

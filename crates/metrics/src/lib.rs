@@ -21,12 +21,13 @@
 //! | vectors | [`lp_distance`], [`lp_pairwise`], [`lp_cross`] |
 //! | a summary's neighbours with the true ones | [`recall`], [`recall_curve`] |
 //!
+//! To choose a distance at run time, parse a [`Metric`] from its name and give it [`MetricParameters`].
+//!
 //! # Example
 //!
 //! ```
-//! use lamph_metrics::geometry::Context;
-//! use lamph_metrics::{Metric, bottleneck, wasserstein};
 //! use lamph_metrics::persistence::Bar;
+//! use lamph_metrics::{Context, Metric, bottleneck, wasserstein};
 //!
 //! let a = vec![Bar::new(0.0, 10.0), Bar::new(20.0, 22.0)];
 //! let b = vec![Bar::new(3.0, 14.0)];
@@ -46,17 +47,25 @@
 //! (NeurIPS 2020 workshop), for transport between histograms and for Recall@k. Their equation 1
 //! charges a lone bar its whole length, twice the cost here.
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
+
 mod assignment;
 mod barcode;
 mod bottleneck;
 mod collection;
 mod cost;
+mod distance;
 mod error;
 mod flow;
 mod grid;
+mod ground;
+mod lanes;
 mod line;
+mod matching;
 mod matrix;
 mod metric;
+mod parameters;
+mod problem;
 mod recall;
 mod screen;
 mod search;
@@ -67,14 +76,17 @@ mod wasserstein;
 // The types of the interface come with it, so that this crate is all that a user must depend on.
 pub use lamph_geometry as geometry;
 pub use lamph_persistence as persistence;
+pub use lamph_runtime::{Context, Halt, MayHalt, Progress, SimdLevel};
 pub use lamph_vectorization as vectorization;
 pub use nalgebra;
 
 pub use collection::Barcodes;
-pub use cost::Ground;
 pub use error::{Error, Operand};
-pub use metric::{Matching, Metric, Pair, bottleneck, wasserstein};
-pub use recall::{recall, recall_curve};
+pub use ground::Ground;
+pub use matching::{Matching, Pair};
+pub use metric::{Metric, bottleneck, wasserstein};
+pub use parameters::MetricParameters;
+pub use recall::{DistanceRows, recall, recall_curve};
 pub use search::Neighbour;
 pub use transport::Transport;
 pub use vectors::{lp_cross, lp_distance, lp_pairwise};

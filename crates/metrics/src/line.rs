@@ -9,8 +9,9 @@ use fearless_simd::{f64x8, prelude::*};
 use lamph_runtime::{Buffer, Context, Halt, Purpose, dispatch};
 
 use crate::barcode::Mates;
-use crate::cost::{LANES, specialized};
-use crate::wasserstein::{Goal, Problem, Solution};
+use crate::cost::specialized;
+use crate::lanes::LANES;
+use crate::problem::{Goal, Problem, Solution};
 
 /// For a chunk of entries, a bit each: whether it pairs two bars, and if not whether it leaves the
 /// bar of `a` alone.

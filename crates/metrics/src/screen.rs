@@ -12,7 +12,8 @@ use fearless_simd::{f32x16, mask32x16, prelude::*};
 use lamph_runtime::{Context, Halt, dispatch};
 
 use crate::barcode::Barcode;
-use crate::{Ground, Metric};
+use crate::distance::Candidate;
+use crate::ground::Ground;
 
 /// How many candidates are swept at once.
 pub(crate) const WIDTH: usize = 16;
@@ -23,7 +24,19 @@ const ROWS: usize = 4;
 /// Diagrams are filled up with bars of length zero, this far from all others, which change nothing.
 const FAR: f32 = 1e15;
 
+/// A candidate keeps its lane while a sweep raises its bound by over this many cutoffs, and while
+/// `SWEEPS_AHEAD` more such sweeps would rule it out. Both are empirical, and affect only speed.
+const LEAST_GAIN: f32 = 1e-3;
+const SWEEPS_AHEAD: f32 = 3.0;
+
 type Lanes = [f32; WIDTH];
+
+/// The candidate in a lane.
+struct Occupant<'a> {
+    candidate: Candidate<'a>,
+    /// Its bound after the last sweep, in cutoffs.
+    reached: f32,
+}
 
 /// The bar of one rank in each candidate.
 #[derive(Clone, Copy, Default)]
@@ -43,46 +56,49 @@ struct Column {
 /// Raises the bounds on the distances from `query` to `candidates`, until they are above `cutoff`
 /// or unlikely to get there. It does nothing where solving would be as quick.
 pub(crate) fn tighten(
-    metric: &Metric,
+    order: f64,
+    ground: Ground,
     query: &Barcode,
-    mut candidates: Vec<(&Barcode, &mut f64)>,
+    mut candidates: Vec<Candidate>,
     cutoff: f64,
     context: &Context,
 ) -> Result<(), Halt> {
-    let births = query.columns()[0];
+    let births = query.births();
     let born_together = births.iter().all(|&birth| birth == births[0]);
-    if ![1.0, 2.0].contains(&metric.order) || !cutoff.is_normal() || born_together {
+    if ![1.0, 2.0].contains(&order) || !cutoff.is_normal() || born_together {
         return Ok(());
     }
     // Candidates of like size share a sweep with little padding. The largest go first.
-    candidates.sort_by_key(|(barcode, _)| Reverse(barcode.len()));
+    candidates.sort_by_key(|candidate| Reverse(candidate.barcode.len()));
     let mut screen = Screen::new(query, cutoff);
     let mut waiting = candidates.into_iter();
     let mut lanes = [const { None }; WIDTH];
     loop {
         let mut fresh = 0;
         for (lane, slot) in lanes.iter_mut().enumerate().filter(|(_, slot)| slot.is_none()) {
-            let Some((barcode, bound)) = waiting.next() else { break };
-            screen.load(lane, barcode);
-            *slot = Some((barcode.len(), bound, 0.0));
+            let Some(candidate) = waiting.next() else { break };
+            screen.load(lane, candidate.barcode);
+            *slot = Some(Occupant { candidate, reached: 0.0 });
             fresh |= 1 << lane;
         }
         // A sweep takes about as long as solving for one candidate.
         if lanes.iter().flatten().count() <= 1 {
             return Ok(());
         }
-        screen.columns.truncate(lanes.iter().flatten().map(|slot| slot.0).max().unwrap_or(0));
-        let found = dispatch!(context.simd(), simd => match (metric.order == 2.0, metric.ground) {
+        let lens = lanes.iter().flatten().map(|occupant| occupant.candidate.barcode.len());
+        screen.columns.truncate(lens.max().unwrap_or(0));
+        let found = dispatch!(context.simd(), simd => match (order == 2.0, ground) {
             (false, Ground::Chebyshev) => screen.sweep::<_, false, false>(simd, fresh, context),
             (false, Ground::Euclidean) => screen.sweep::<_, false, true>(simd, fresh, context),
             (true, Ground::Chebyshev) => screen.sweep::<_, true, false>(simd, fresh, context),
             (true, Ground::Euclidean) => screen.sweep::<_, true, true>(simd, fresh, context),
         })?;
         for (slot, found) in lanes.iter_mut().zip(found) {
-            slot.take_if(|(_, bound, before)| {
-                **bound = bound.max(f64::from(found) * cutoff);
-                let gain = found - std::mem::replace(before, found);
-                let on_course = found <= 1.0 && gain > 1e-3 && found + 3.0 * gain > 1.0;
+            slot.take_if(|Occupant { candidate, reached }| {
+                *candidate.bound = candidate.bound.max(f64::from(found) * cutoff);
+                let gain = found - std::mem::replace(reached, found);
+                let on_course =
+                    found <= 1.0 && gain > LEAST_GAIN && found + SWEEPS_AHEAD * gain > 1.0;
                 !on_course
             });
         }
@@ -103,7 +119,7 @@ struct Screen {
 
 impl Screen {
     fn new(query: &Barcode, cutoff: f64) -> Self {
-        let (origin, scale) = (0.5 * query.columns()[0][0], 2.0 / cutoff);
+        let (origin, scale) = (0.5 * query.births()[0], 2.0 / cutoff);
         let mut rows: Vec<_> = narrowed(query, origin, scale).collect();
         let extent = rows.iter().flatten().fold(0.0f32, |extent, x| extent.max(x.abs()));
         rows.resize(rows.len().next_multiple_of(ROWS), [-FAR, -FAR, 0.0]);

@@ -9,18 +9,29 @@ use std::collections::BinaryHeap;
 use lamph_runtime::{Context, Halt, Purpose, grain};
 use rayon::prelude::*;
 
-use crate::collection::{Item, nanoseconds};
-use crate::screen::{WIDTH, tighten};
-use crate::{Barcodes, Error, Metric, Operand};
+use crate::collection::{Barcodes, Item, nanoseconds};
+use crate::distance::Candidate;
+use crate::error::{Error, Operand};
+use crate::metric::Metric;
+use crate::screen::WIDTH;
 
 /// A diagram that a search found.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Neighbour {
     /// Its place in the collection.
     pub index: usize,
     /// Its distance from the query.
     pub distance: f64,
 }
+
+/// How many candidates are screened under one cutoff. Few would leave lanes empty, and many would
+/// miss the fall of the cutoff. The limits are empirical, and affect only speed.
+const LEAST_BATCH: usize = 2 * WIDTH;
+const MOST_BATCH: usize = 64 * WIDTH;
+
+/// Roughly how many times quicker a search is than all of its distances, for sharing out work.
+const SPEED_UP: usize = 8;
 
 const RESULTS: Purpose =
     Purpose { what: "the neighbours", remedy: "use a smaller k, or fewer queries" };
@@ -30,6 +41,20 @@ impl Metric {
     ///
     /// The result is what sorting the rows of [`cross`](Self::cross) would give. Queries are
     /// searched in parallel.
+    ///
+    /// ```
+    /// # use lamph_metrics::{Context, Metric, persistence::Bar};
+    /// let diagrams = [2.0, 9.0, 5.0].map(|death| vec![Bar::new(0.0, death)]);
+    /// let queries = [vec![Bar::new(0.0, 8.0)]];
+    /// let found = Metric::default().nearest(&queries, &diagrams, 2, &Context::default())?;
+    /// assert_eq!([found[0][0].index, found[0][1].index], [1, 2]);
+    /// # Ok::<(), lamph_metrics::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`cross`](Self::cross), and [`Error::InvalidNeighbourCount`] unless `k` is from 1 to the
+    /// number of `diagrams`.
     pub fn nearest(
         &self,
         queries: &[impl Barcodes],
@@ -45,7 +70,8 @@ impl Metric {
         let items = self.prepare(diagrams, Operand::Item, None)?;
         let queries = self.prepare(queries, Operand::Query, items.first())?;
         let stage = context.stage("searching", queries.len());
-        let each = queries.par_iter().with_min_len(grain(nanoseconds(&items) * items.len() / 8));
+        let work = nanoseconds(&items) * items.len() / SPEED_UP;
+        let each = queries.par_iter().with_min_len(grain(work));
         let found = each.map(|query| {
             let neighbours = self.search(query, &items, k, context)?;
             stage.advance(1).map(|()| neighbours)
@@ -69,17 +95,20 @@ impl Metric {
         // Distances are not negative, so they are in the order of their bits.
         let by_bound = |&(bound, _): &(f64, usize)| bound.to_bits();
         candidates.sort_unstable_by_key(by_bound);
-        let (mut nearest, mut cutoff) = (BinaryHeap::with_capacity(k + 1), f64::INFINITY);
+        let mut nearest = BinaryHeap::with_capacity(k + 1);
+        let mut cutoff = f64::INFINITY;
+        let mut rest = &mut candidates[..];
         // Batches start small, while the cutoff still falls quickly.
-        let (mut rest, mut size) = (&mut candidates[..], k);
+        let mut size = k;
         while let open @ 1.. = rest.partition_point(|&(bound, _)| bound <= cutoff) {
             let batch;
             (batch, rest) = rest.split_at_mut(open.min(size));
-            size = (2 * size).clamp(2 * WIDTH, 64 * WIDTH);
+            size = (2 * size).clamp(LEAST_BATCH, MOST_BATCH);
             for (dim, barcode) in query.iter().enumerate() {
                 let open = batch.iter_mut().filter(|(bound, _)| *bound <= cutoff);
-                let open = open.map(|(bound, index)| (&items[*index][dim], bound)).collect();
-                tighten(self, barcode, open, cutoff, context)?;
+                let open =
+                    open.map(|(bound, index)| Candidate { barcode: &items[*index][dim], bound });
+                self.tighten(barcode, open, cutoff, context)?;
             }
             batch.sort_unstable_by_key(by_bound);
             for &(bound, index) in &*batch {

@@ -1,16 +1,20 @@
 //! Optimal transport between summaries that lie on a grid.
 
 use lamph_persistence::Bar;
-use lamph_runtime::{Context, Halt, Purpose};
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose};
 use lamph_vectorization::{HistogramGrid, Layout};
 use nalgebra::DMatrix;
 
 use crate::barcode::Barcode;
+use crate::error::{Error, MOST_BARS, Operand};
 use crate::grid::{self, Grid};
-use crate::{Error, Metric, Operand, matrix};
+use crate::matrix;
+use crate::metric::{Kind, Metric};
+use crate::wasserstein::Wasserstein;
 
-/// The most bars that a histogram may count.
-pub(crate) const MOST_BARS: usize = 100_000_000;
+/// The highest order on a real-valued grid. The flow has integer costs, relative to the longest
+/// move, and at high orders those of short moves would round to nothing.
+const HIGHEST_ORDER: f64 = 2.0;
 
 const SNAPPED: Purpose =
     Purpose { what: "the bars of a histogram", remedy: "drop the shortest bars" };
@@ -26,15 +30,19 @@ const SNAPPED: Purpose =
 /// A grid of zeros is infinitely far from all but another such.
 ///
 /// ```
-/// use lamph_metrics::geometry::Context;
-/// use lamph_metrics::{Metric, Transport};
 /// use lamph_metrics::persistence::Bar;
 /// use lamph_metrics::vectorization::{Histogram, Vectorizer};
+/// use lamph_metrics::{Context, Metric, Transport};
 ///
 /// let context = Context::default();
 /// let diagrams = [vec![Bar::new(0.2, 7.9)], vec![Bar::new(2.4, 6.1), Bar::new(3.3, 4.6)]];
-/// let (resolution, birth_range, death_range) = ([10, 10], Some([0.0, 10.0]), Some([0.0, 10.0]));
-/// let settings = Histogram { resolution, birth_range, death_range, ..Default::default() };
+/// let range = Some([0.0, 10.0]);
+/// let settings = Histogram {
+///     resolution: [10, 10],
+///     birth_range: range,
+///     death_range: range,
+///     ..Histogram::default()
+/// };
 /// let vectorizer = Vectorizer::fit(settings, &diagrams)?;
 /// let histograms = vectorizer.transform(&diagrams, &context)?;
 /// let transport = Transport::new(Metric::default(), vectorizer.layout())?;
@@ -65,62 +73,77 @@ enum Masses<'a> {
 
 impl Transport {
     /// Transport between the histograms or the persistence images of one vectorizer.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotAGrid`] for any other summary, and for images as [`on_grid`](Self::on_grid).
     pub fn new(metric: Metric, layout: Layout<'_>) -> Result<Self, Error> {
         match layout {
             Layout::Histogram(grid) => Ok(Self { metric, cells: Cells::Histogram(grid.clone()) }),
             Layout::Image { birth: x, persistence: y } => {
                 Self::on_grid(metric, [x.count(), y.count()], [x.width(), y.width()])
             }
-            _ => Err(Error::NotAGrid),
+            Layout::Curves { .. } | Layout::Scalar => Err(Error::NotAGrid),
         }
     }
 
     /// Transport between real-valued grids in which value `j * shape[0] + i` is at the point
     /// `(i * spacing[0], j * spacing[1])`.
+    ///
+    /// # Errors
+    ///
+    /// If a spacing is not positive and finite, or `metric` is not a Wasserstein distance of an
+    /// order from 1 to 2.
     pub fn on_grid(metric: Metric, shape: [usize; 2], spacing: [f64; 2]) -> Result<Self, Error> {
         if !spacing.iter().all(|&step| step > 0.0 && step.is_finite()) {
             return Err(Error::InvalidSpacing(spacing));
-        } else if metric.order > 2.0 {
-            return Err(Error::InvalidGridOrder(metric.order));
         }
-        Ok(Self { metric, cells: Cells::Real(Grid { shape, spacing }) })
+        let (order, ground) = match metric.kind {
+            Kind::Wasserstein(Wasserstein { order, ground, .. }) => (order, ground),
+            Kind::Bottleneck(_) => return Err(Error::InvalidGridOrder(f64::INFINITY)),
+        };
+        (order <= HIGHEST_ORDER).ok_or(Error::InvalidGridOrder(order))?;
+        Ok(Self { metric, cells: Cells::Real(Grid { shape, spacing, order, ground }) })
     }
 
     /// The distance between two grids.
+    ///
+    /// # Errors
+    ///
+    /// If a grid has the wrong number of values, or one that is negative, not finite, or in a
+    /// histogram not whole; or [`Error::Halt`].
     pub fn distance(&self, a: &[f64], b: &[f64], context: &Context) -> Result<f64, Error> {
-        let (a, b) =
-            (self.masses(a, Operand::First, context)?, self.masses(b, Operand::Second, context)?);
+        let a = self.masses(a, Operand::First, context)?;
+        let b = self.masses(b, Operand::Second, context)?;
         Ok(self.between(&a, &b, context)?)
     }
 
     /// The symmetric matrix of the distances between the columns of `grids`, computed in parallel.
+    ///
+    /// # Errors
+    ///
+    /// As [`distance`](Self::distance).
     pub fn pairwise(&self, grids: &DMatrix<f64>, context: &Context) -> Result<DMatrix<f64>, Error> {
-        let items = self.prepare(grids, Operand::Item, context)?;
-        let entry = |i: usize, j: usize| self.between(&items[i], &items[j], context);
-        Ok(matrix::square(items.len(), grids.nrows(), context, entry)?)
+        let items =
+            matrix::items(grids, Operand::Item, |values, grid| self.masses(values, grid, context))?;
+        matrix::pairwise(&items, grids.nrows(), context, |a, b| self.between(a, b, context))
     }
 
     /// The distances between columns: entry (i, j) is from query i to grid j.
+    ///
+    /// # Errors
+    ///
+    /// As [`distance`](Self::distance).
     pub fn cross(
         &self,
         queries: &DMatrix<f64>,
         grids: &DMatrix<f64>,
         context: &Context,
     ) -> Result<DMatrix<f64>, Error> {
-        let items = self.prepare(grids, Operand::Item, context)?;
-        let queries = self.prepare(queries, Operand::Query, context)?;
-        let entry = |i: usize, j: usize| self.between(&queries[i], &items[j], context);
-        Ok(matrix::rectangle(queries.len(), items.len(), grids.nrows(), context, entry)?)
-    }
-
-    fn prepare(
-        &self,
-        grids: &DMatrix<f64>,
-        name: fn(usize) -> Operand,
-        context: &Context,
-    ) -> Result<Vec<Masses<'_>>, Error> {
-        let columns = matrix::columns(grids).enumerate();
-        columns.map(|(index, values)| self.masses(values, name(index), context)).collect()
+        let masses = |values, grid| self.masses(values, grid, context);
+        let items = matrix::items(grids, Operand::Item, masses)?;
+        let queries = matrix::items(queries, Operand::Query, masses)?;
+        matrix::cross(&queries, &items, grids.nrows(), context, |a, b| self.between(a, b, context))
     }
 
     fn masses(
@@ -140,7 +163,7 @@ impl Transport {
         Ok(match &self.cells {
             Cells::Histogram(cells) => {
                 let bars = snapped(cells, values, grid, context)?;
-                Masses::Bars(Barcode::new(&bars, self.metric.ground, grid)?)
+                Masses::Bars(self.metric.barcode(&bars, grid)?)
             }
             Cells::Real(cells) => {
                 if let Some(index) =
@@ -156,9 +179,7 @@ impl Transport {
     fn between(&self, a: &Masses, b: &Masses, context: &Context) -> Result<f64, Halt> {
         match (a, b) {
             (Masses::Bars(a), Masses::Bars(b)) => self.metric.between(a, b, f64::INFINITY, context),
-            (Masses::Real(grid, a), Masses::Real(_, b)) => {
-                grid.distance(a, b, &self.metric, context)
-            }
+            (Masses::Real(grid, a), Masses::Real(_, b)) => grid.distance(a, b, context),
             _ => unreachable!("one layout made both"),
         }
     }
@@ -170,8 +191,8 @@ fn snapped(
     counts: &[f64],
     grid: Operand,
     context: &Context,
-) -> Result<Vec<Bar>, Error> {
-    let (mut bars, mut memory) = (Vec::new(), context.reserve(0, SNAPPED)?);
+) -> Result<BudgetVec<Bar>, Error> {
+    let mut bars = BudgetVec::new(SNAPPED, context);
     // Most cells are empty, and a run of them is passed over in one test.
     const RUN: usize = 16;
     for (start, run) in (0..).step_by(RUN).zip(counts.chunks(RUN)) {
@@ -184,8 +205,7 @@ fn snapped(
                 return Err(Error::InvalidCount { grid, index, value });
             }
             if let Some(centre) = cells.centre(index) {
-                memory.make_room(&mut bars, count)?;
-                bars.resize(bars.len() + count, centre);
+                bars.resize(bars.len() + count, centre)?;
             }
         }
     }

@@ -4,9 +4,11 @@ use fearless_simd::{f64x8, prelude::*};
 use lamph_runtime::{Context, SimdLevel, dispatch};
 use nalgebra::DMatrix;
 
-use crate::cost::{LANES, load, norm};
-use crate::metric::check_order;
-use crate::{Error, Operand, matrix};
+use crate::cost::norm;
+use crate::error::{Error, Operand};
+use crate::lanes::{LANES, load};
+use crate::matrix;
+use crate::parameters::check_order;
 
 /// The Lp distance between two vectors, for an `order` p from 1 to infinity.
 ///
@@ -14,27 +16,42 @@ use crate::{Error, Operand, matrix};
 /// assert_eq!(lamph_metrics::lp_distance(&[0.0, 3.0], &[4.0, 0.0], 2.0)?, 5.0);
 /// # Ok::<(), lamph_metrics::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If the lengths differ, a value is not finite, or `order` is below 1 or NaN.
 pub fn lp_distance(x: &[f64], y: &[f64], order: f64) -> Result<f64, Error> {
     if x.len() != y.len() {
         return Err(Error::UnequalLengths(x.len(), y.len()));
     }
-    check_finite(x, Operand::First)?;
-    check_finite(y, Operand::Second)?;
-    Ok(distance(x, y, check_order(order)?, SimdLevel::default()))
+    let x = finite(x, Operand::First)?;
+    let y = finite(y, Operand::Second)?;
+    check_order(order)?;
+    Ok(distance(x, y, order, SimdLevel::default()))
 }
 
 /// The symmetric matrix of the Lp distances between the columns of `vectors`, computed in parallel.
+///
+/// # Errors
+///
+/// As [`lp_distance`], or [`Error::Halt`].
 pub fn lp_pairwise(
     vectors: &DMatrix<f64>,
     order: f64,
     context: &Context,
 ) -> Result<DMatrix<f64>, Error> {
-    let (order, items) = (check_order(order)?, finite_columns(vectors, Operand::Item)?);
-    let entry = |i: usize, j: usize| Ok(distance(items[i], items[j], order, context.simd()));
-    Ok(matrix::square(items.len(), 10 + vectors.nrows() / 8, context, entry)?)
+    check_order(order)?;
+    let items = matrix::items(vectors, Operand::Item, finite)?;
+    matrix::pairwise(&items, nanoseconds(vectors), context, |x, y| {
+        Ok(distance(x, y, order, context.simd()))
+    })
 }
 
 /// The Lp distances between columns: entry (i, j) is from query i to vector j.
+///
+/// # Errors
+///
+/// As [`lp_distance`], or [`Error::Halt`].
 pub fn lp_cross(
     queries: &DMatrix<f64>,
     vectors: &DMatrix<f64>,
@@ -44,36 +61,38 @@ pub fn lp_cross(
     if queries.nrows() != vectors.nrows() {
         return Err(Error::UnequalLengths(queries.nrows(), vectors.nrows()));
     }
-    let (order, items) = (check_order(order)?, finite_columns(vectors, Operand::Item)?);
-    let rows = finite_columns(queries, Operand::Query)?;
-    let entry = |i: usize, j: usize| Ok(distance(rows[i], items[j], order, context.simd()));
-    Ok(matrix::rectangle(rows.len(), items.len(), 10 + vectors.nrows() / 8, context, entry)?)
+    check_order(order)?;
+    let items = matrix::items(vectors, Operand::Item, finite)?;
+    let queries = matrix::items(queries, Operand::Query, finite)?;
+    matrix::cross(&queries, &items, nanoseconds(vectors), context, |x, y| {
+        Ok(distance(x, y, order, context.simd()))
+    })
 }
 
-fn finite_columns(
-    vectors: &DMatrix<f64>,
-    name: fn(usize) -> Operand,
-) -> Result<Vec<&[f64]>, Error> {
-    let checked = |(index, column)| check_finite(column, name(index)).map(|()| column);
-    matrix::columns(vectors).enumerate().map(checked).collect()
+/// Roughly how long a distance between two of `vectors` takes: a call, and a step for each chunk.
+fn nanoseconds(vectors: &DMatrix<f64>) -> usize {
+    const CALL: usize = 10;
+    CALL + vectors.nrows() / LANES
 }
 
-fn check_finite(values: &[f64], vector: Operand) -> Result<(), Error> {
+fn finite(values: &[f64], vector: Operand) -> Result<&[f64], Error> {
     match values.iter().position(|value| !value.is_finite()) {
         Some(index) => Err(Error::InvalidValue { vector, index, value: values[index] }),
-        None => Ok(()),
+        None => Ok(values),
     }
 }
 
 fn distance(x: &[f64], y: &[f64], order: f64, level: SimdLevel) -> f64 {
     let quick = match order {
-        1.0 => dispatch!(level, simd => sum_of_powers::<_, 1>(simd, x, y)),
-        2.0 => dispatch!(level, simd => sum_of_powers::<_, 2>(simd, x, y)).sqrt(),
+        1.0 => Some(dispatch!(level, simd => sum_of_powers::<_, 1>(simd, x, y))),
+        2.0 => Some(dispatch!(level, simd => sum_of_powers::<_, 2>(simd, x, y)).sqrt()),
         f64::INFINITY => return dispatch!(level, simd => largest_gap(simd, x, y)),
-        _ => f64::NAN,
+        _ => None,
     };
     // Outside this range, squares may have overflowed or vanished.
-    if (1e-140..1e140).contains(&quick) || quick == 0.0 && x == y {
+    if let Some(quick) = quick
+        && ((1e-140..1e140).contains(&quick) || quick == 0.0 && x == y)
+    {
         return quick;
     }
     norm(order, x.iter().zip(y).map(|(x, y)| (x - y).abs()))
@@ -88,9 +107,10 @@ fn fold_gaps<S: Simd>(
     y: &[f64],
     add: impl Fn(f64x8<S>, f64x8<S>) -> f64x8<S>,
 ) -> [f64x8<S>; 4] {
-    let ((x_chunks, x_rest), (y_chunks, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
-    let ((x_groups, x_chunks), (y_groups, y_chunks)) =
-        (x_chunks.as_chunks::<4>(), y_chunks.as_chunks::<4>());
+    let (x_chunks, x_rest) = x.as_chunks::<LANES>();
+    let (y_chunks, y_rest) = y.as_chunks::<LANES>();
+    let (x_groups, x_chunks) = x_chunks.as_chunks::<4>();
+    let (y_groups, y_chunks) = y_chunks.as_chunks::<4>();
     let mut totals = [f64x8::splat(simd, 0.0); 4];
     for (x, y) in x_groups.iter().zip(y_groups) {
         for chunk in 0..4 {
@@ -101,7 +121,9 @@ fn fold_gaps<S: Simd>(
         totals[0] = add(totals[0], load(simd, x) - load(simd, y));
     }
     let mut gaps = [0.0; LANES];
-    gaps.iter_mut().zip(x_rest.iter().zip(y_rest)).for_each(|(gap, (x, y))| *gap = x - y);
+    for (gap, (x, y)) in gaps.iter_mut().zip(x_rest.iter().zip(y_rest)) {
+        *gap = x - y;
+    }
     totals[1] = add(totals[1], load(simd, &gaps));
     totals
 }

@@ -3,9 +3,7 @@
 mod common;
 
 use common::{close, diagrams, metrics, seeded};
-use lamph_metrics::{
-    Error, Metric, Neighbour, lp_cross, lp_distance, lp_pairwise, recall, recall_curve,
-};
+use lamph_metrics::{Error, Metric, lp_cross, lp_distance, lp_pairwise, recall, recall_curve};
 use lamph_persistence::{Bar, Diagram};
 use lamph_runtime::{Context, Halt, MayHalt, SimdLevel};
 use nalgebra::DMatrix;
@@ -79,9 +77,9 @@ proptest! {
         let all = metric.cross(queries, items, &context).unwrap();
         for (row, found) in all.row_iter().zip(metric.nearest(queries, items, k, &context).unwrap())
         {
-            let neighbour = |(index, &distance)| Neighbour { index, distance };
-            let mut scan: Vec<_> = row.iter().enumerate().map(neighbour).collect();
-            scan.sort_by(|x, y| x.distance.total_cmp(&y.distance));
+            let mut scan: Vec<_> = row.iter().copied().enumerate().collect();
+            scan.sort_by(|(_, x), (_, y)| x.total_cmp(y));
+            let found: Vec<_> = found.iter().map(|near| (near.index, near.distance)).collect();
             prop_assert_eq!(&found[..], &scan[..k]);
         }
     }

@@ -8,6 +8,7 @@
 
 mod pricing;
 mod simplex;
+mod site;
 
 use lamph_runtime::{Context, Halt, Purpose, dispatch, grain};
 use rayon::prelude::*;
@@ -16,17 +17,7 @@ use crate::cost::{Cost, specialized};
 use pricing::{Sinks, arrange};
 use simplex::{Arc, Simplex};
 
-/// A positive mass at a point.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Site {
-    pub(crate) x: f64,
-    pub(crate) y: f64,
-    pub(crate) mass: i64,
-    /// The cost of a unit of mass to or from the reservoir.
-    pub(crate) toll: f64,
-    /// The caller's name for the site.
-    pub(crate) id: usize,
-}
+pub(crate) use site::Site;
 
 /// Mass that goes from a source to a sink, both named by their `id`.
 #[derive(Debug, Clone, Copy)]

@@ -2,8 +2,9 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::Site;
-use crate::cost::{Chunk, Cost, LANES, load};
+use super::site::Site;
+use crate::cost::Cost;
+use crate::lanes::{Chunk, LANES, load};
 
 /// Chunks of sinks that share a bounding box.
 const LEAF: usize = 4;

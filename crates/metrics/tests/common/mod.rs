@@ -37,6 +37,7 @@ impl Plain {
         match self.ground {
             Ground::Chebyshev => dx.abs().max(dy.abs()),
             Ground::Euclidean => dx.hypot(dy),
+            other => panic!("no reference for {other}"),
         }
     }
 
