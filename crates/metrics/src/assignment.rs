@@ -18,14 +18,21 @@ use crate::cost::specialized;
 use crate::lanes::{Chunk, LANES, load};
 use crate::problem::{Problem, Solution};
 
-/// The most pairs worth a table. Beyond this, a flow over few of the pairs is faster.
+/// The most pairs worth a table. Beyond this, a flow over few of the pairs is faster. An empirical
+/// cross-over, which also keeps a thread's table to 16 MB.
 pub(crate) const MOST_PAIRS: usize = 1_000_000;
 
 /// Each side has the table in rows of its own.
 pub(crate) const BYTES_PER_PAIR: usize = 2 * size_of::<f64>();
 
+/// The sweeps of coordinate ascent, and the share of the guessed prices that they start from. Both
+/// are empirical: better prices shorten the searches, which find an optimum from any.
+const SWEEPS: usize = 2;
+const TRUST_IN_GUESS: f64 = 0.8;
+
 thread_local! {
     /// Allocating the tables afresh can take longer than solving. `MOST_PAIRS` bounds their size.
+    /// They outlive any one budget, so they are no `Buffer`, and are counted only while in use.
     static SCRATCH: RefCell<(Vec<f64>, Vec<Visit>)> =
         const { RefCell::new((Vec::new(), Vec::new())) };
 }
@@ -34,6 +41,7 @@ pub(crate) fn solve(problem: &Problem, level: SimdLevel) -> Solution {
     SCRATCH.with_borrow_mut(|(values, visits)| {
         let (n, m) = (problem.a.len(), problem.b.len());
         let (a_chunks, b_chunks) = (n.div_ceil(LANES), m.div_ceil(LANES));
+        // Each side has its costs, and its tolls, prices, distances and parents.
         let chunks = n * b_chunks + m * a_chunks + 4 * (a_chunks + b_chunks);
         values.resize(values.len().max((chunks + 1) * LANES), 0.0);
         let misalignment = values.as_ptr().align_offset(size_of::<Chunk>()).min(LANES);
@@ -52,7 +60,7 @@ fn solve_in<S: Simd>(
     let mut a = Side::new(simd, problem, problem.a, problem.b, &mut space);
     let mut b = Side::new(simd, problem, problem.b, problem.a, &mut space);
     guess_prices(problem, b.prices.as_flattened_mut());
-    for _ in 0..2 {
+    for _ in 0..SWEEPS {
         a.reprice(simd, &b);
         b.reprice(simd, &a);
     }
@@ -60,7 +68,8 @@ fn solve_in<S: Simd>(
         *prices = load(simd, prices).min(load(simd, tolls)).to_array();
     }
 
-    let (mut a_mates, mut b_mates) = (vec![None; a.len], vec![None; b.len]);
+    let mut a_mates = vec![None; a.len];
+    let mut b_mates = vec![None; b.len];
     for root in 0..a.len {
         augment(simd, root, (&mut a, &mut a_mates), (&mut b, &mut b_mates), visits);
     }
@@ -83,12 +92,14 @@ fn solve_in<S: Simd>(
 /// side having more or longer bars. Sweeps would take long to find that out.
 fn guess_prices(problem: &Problem, prices: &mut [f64]) {
     let (a, b) = (problem.a.heights(), problem.b.heights());
-    let (mut price, mut lower_a, mut lower_b) = (0.0, 0.0, 0.0);
+    let mut price = 0.0;
+    let mut lower_a = 0.0;
+    let mut lower_b = 0.0;
     for (rank, &y) in b.iter().enumerate().rev() {
         let x = a.get(rank).copied().unwrap_or(0.0);
         let middle = 0.5 * x + 0.5 * lower_a;
         price += problem.toll((y - middle).abs()) - problem.toll((lower_b - middle).abs());
-        prices[rank] = 0.8 * price;
+        prices[rank] = TRUST_IN_GUESS * price;
         (lower_a, lower_b) = (x, y);
     }
 }
@@ -116,9 +127,11 @@ impl<'a> Side<'a> {
         space: &mut &'a mut [Chunk],
     ) -> Self {
         let mut take = |chunks| space.split_off_mut(..chunks).expect("space was made for this");
-        let ([births, deaths, _], heights) = (own.columns(), own.chunks()[2]);
+        let [births, deaths, _] = own.columns();
+        let heights = own.chunks()[2];
         let [other_births, other_deaths, _] = other.chunks();
-        let (width, cost) = (other_births.len(), problem.cost);
+        let width = other_births.len();
+        let cost = problem.cost;
         let costs = take(own.len() * width);
         let rows = costs.chunks_exact_mut(width).zip(births).zip(deaths);
         specialized!(cost => for ((row, &birth), &death) in rows {
@@ -127,12 +140,14 @@ impl<'a> Side<'a> {
                     cost.of_moves(simd, load(simd, x) - birth, load(simd, y) - death).to_array();
             }
         });
-        let (tolls, prices) = (take(heights.len()), take(heights.len()));
+        let tolls = take(heights.len());
+        let prices = take(heights.len());
         for ((tolls, prices), heights) in tolls.iter_mut().zip(&mut *prices).zip(heights) {
             *tolls = cost.of_lengths(simd, load(simd, heights)).min(problem.cap).to_array();
             *prices = [0.0; LANES];
         }
-        let (distances, parents) = (take(heights.len()), take(heights.len()));
+        let distances = take(heights.len());
+        let parents = take(heights.len());
         Self { len: own.len(), costs, width, tolls, prices, distances, parents }
     }
 
@@ -150,7 +165,8 @@ impl<'a> Side<'a> {
     #[inline(always)]
     fn reprice<S: Simd>(&mut self, simd: S, other: &Self) {
         for (chunk, (prices, tolls)) in self.prices.iter_mut().zip(self.tolls).enumerate() {
-            let (mut best, mut second) = (load(simd, tolls), load(simd, tolls));
+            let mut best = load(simd, tolls);
+            let mut second = load(simd, tolls);
             let rows = other.costs.chunks_exact(other.width);
             for (row, &price) in rows.zip(other.prices.as_flattened()) {
                 let option = load(simd, &row[chunk]) - price;
@@ -182,8 +198,10 @@ fn augment<S: Simd>(
     visits.clear();
     columns.distances.fill([f64::INFINITY; LANES]);
     rows.prices.as_flattened_mut()[root] = 0.0;
-    let (mut row, mut offset) = (root, 0.0);
-    let (mut exit_row, mut exit) = (root, rows.toll(root));
+    let mut row = root;
+    let mut offset = 0.0;
+    let mut exit_row = root;
+    let mut exit = rows.toll(root);
     let (length, mut column) = loop {
         let (distance, column) = relax(simd, row, offset, rows.row(row), columns);
         if exit <= distance {
@@ -237,7 +255,8 @@ fn relax<S: Simd>(
     let mut nearest_indices = indices;
     let state = columns.distances.iter_mut().zip(&mut *columns.parents);
     for ((distances, parents), (costs, prices)) in state.zip(costs.iter().zip(&*columns.prices)) {
-        let (old, new) = (load(simd, distances), load(simd, costs) - load(simd, prices) + offset);
+        let old = load(simd, distances);
+        let new = load(simd, costs) - load(simd, prices) + offset;
         *parents = new.simd_lt(old).select(row, load(simd, parents)).to_array();
         let new = new.min(old);
         *distances = new.to_array();

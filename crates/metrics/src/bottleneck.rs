@@ -113,6 +113,14 @@ pub(crate) fn matching(
     Ok((radius, a_mates))
 }
 
+/// So few chunks of columns that scanning them all is as quick as finding a window.
+const FEW_CHUNKS: usize = 4;
+
+/// How far a scan looks: beyond the radius, so that it learns how far the radius must rise, and
+/// somewhere even at a radius of 0. Like [`FEW_CHUNKS`], they are empirical and affect only speed.
+const HORIZON_IN_RADII: f64 = 1.25;
+const HORIZON_IN_HEIGHTS: f64 = 1e-6;
+
 struct Search {
     ground: Ground,
     cutoff: f64,
@@ -228,9 +236,13 @@ impl Search {
         let (birth, death, height) = (row_births[row], row_deaths[row], row_heights[row]);
         let [births, deaths, heights] = columns.chunks();
         // Columns whose height differs by more than the horizon are at least that far away.
-        let (mut horizon, mut window) = (height, 0..heights.len());
-        if heights.len() > 4 {
-            horizon = (1.25 * self.radius).max(1e-6 * height).max(f64::MIN_POSITIVE).min(height);
+        let mut horizon = height;
+        let mut window = 0..heights.len();
+        if heights.len() > FEW_CHUNKS {
+            horizon = (HORIZON_IN_RADII * self.radius)
+                .max(HORIZON_IN_HEIGHTS * height)
+                .max(f64::MIN_POSITIVE)
+                .min(height);
             let margin = horizon + ROUNDING * height;
             window.start = heights.partition_point(|chunk| chunk[LANES - 1] > height + margin);
             window.end = heights.partition_point(|chunk| chunk[0] >= height - margin);

@@ -71,7 +71,8 @@ impl Cost {
             Power::First => scaled,
             Power::Second => scaled * scaled,
             Power::Other(order) if order == f64::from(order as u8) => {
-                let (mut power, mut square) = (f64x8::splat(simd, 1.0), lengths / self.unit);
+                let mut power = f64x8::splat(simd, 1.0);
+                let mut square = lengths / self.unit;
                 for bit in 0..=(order as u8).ilog2() {
                     power = if order as u8 >> bit & 1 == 1 { power * square } else { power };
                     square *= square;

@@ -11,7 +11,8 @@ use crate::error::Error;
 
 /// The distance between two points of the plane.
 ///
-/// It is displayed and stored as its [name](Self::name), and also read from an [alias](Self::aliases).
+/// It is displayed and stored as its [name](Self::name), and read from that or from an
+/// [alias](Self::aliases).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Ground {

@@ -21,7 +21,7 @@
 //! | vectors | [`lp_distance`], [`lp_pairwise`], [`lp_cross`] |
 //! | a summary's neighbours with the true ones | [`recall`], [`recall_curve`] |
 //!
-//! To choose a distance at run time, parse a [`Metric`] from its name and give it [`MetricParameters`].
+//! For a choice at run time, parse a [`Metric`] from its name and give it [`MetricParameters`].
 //!
 //! # Example
 //!
@@ -90,3 +90,7 @@ pub use recall::{DistanceRows, recall, recall_curve};
 pub use search::Neighbour;
 pub use transport::Transport;
 pub use vectors::{lp_cross, lp_distance, lp_pairwise};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

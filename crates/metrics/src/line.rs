@@ -56,8 +56,8 @@ fn fill<S: Simd>(
     context: &Context,
 ) -> Result<f64, Halt> {
     let (n, m) = (problem.a.len(), problem.b.len());
-    let ([_, a_deaths, a_heights], [_, b_deaths, b_heights]) =
-        (problem.a.columns(), problem.b.columns());
+    let [_, a_deaths, a_heights] = problem.a.columns();
+    let [_, b_deaths, b_heights] = problem.b.columns();
     // Entry (i, j) reads `a` at i and `b` at m - j, so both run forwards along an antidiagonal.
     let padded = |values: &mut dyn Iterator<Item = f64>| values.chain([0.0; LANES]).collect();
     let toll = |&height: &f64| problem.toll(height);
@@ -70,11 +70,13 @@ fn fill<S: Simd>(
     // stay infinite.
     let [mut older, mut old, mut new] = [(); 3].map(|()| vec![f64::INFINITY; n + 1 + LANES]);
     old[1] = 0.0;
-    let (cost, kept) = (problem.cost, choices.len() / width);
+    let cost = problem.cost;
+    let kept = choices.len() / width;
     for k in 1..=n + m {
         context.check()?;
         let i = k.saturating_sub(m);
-        let (j, chunks) = (i + m - k, (n.min(k) - i) / LANES + 1);
+        let j = i + m - k;
+        let chunks = (n.min(k) - i) / LANES + 1;
         let [a_deaths, a_tolls, b_deaths, b_tolls, both_shorter, a_shorter, b_shorter] = [
             &a_deaths[i..],
             &a_tolls[i..],

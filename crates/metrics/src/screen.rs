@@ -29,6 +29,15 @@ const FAR: f32 = 1e15;
 const LEAST_GAIN: f32 = 1e-3;
 const SWEEPS_AHEAD: f32 = 3.0;
 
+/// The share of the guessed prices that a candidate starts from, and where a price is put between
+/// a bar's two best options. Both are empirical: any prices give a true bound.
+const TRUST_IN_GUESS: f32 = 0.5;
+const TOWARDS_SECOND: f32 = 0.8;
+
+/// Coordinates are clamped to this many cutoffs: far short of [`FAR`], and with squares that `f32`
+/// can add up.
+const REACH: f32 = 1e9;
+
 type Lanes = [f32; WIDTH];
 
 /// The candidate in a lane.
@@ -119,7 +128,8 @@ struct Screen {
 
 impl Screen {
     fn new(query: &Barcode, cutoff: f64) -> Self {
-        let (origin, scale) = (0.5 * query.births()[0], 2.0 / cutoff);
+        let origin = 0.5 * query.births()[0];
+        let scale = 2.0 / cutoff;
         let mut rows: Vec<_> = narrowed(query, origin, scale).collect();
         let extent = rows.iter().flatten().fold(0.0f32, |extent, x| extent.max(x.abs()));
         rows.resize(rows.len().next_multiple_of(ROWS), [-FAR, -FAR, 0.0]);
@@ -149,23 +159,28 @@ impl Screen {
     ) -> Result<Lanes, Halt> {
         let load = |lanes: &Lanes| f32x16::load_array_ref(simd, lanes);
         let power = |length: f32x16<S>| if SQUARED { length * length } else { length };
-        let (zero, fresh) = (f32x16::splat(simd, 0.0), mask32x16::from_bitmask(simd, fresh));
-        let (mut guess, mut lower_row, mut lower) = (zero, 0.0, zero);
+        let zero = f32x16::splat(simd, 0.0);
+        let fresh = mask32x16::from_bitmask(simd, fresh);
+        let mut guess = zero;
+        let mut lower_row = 0.0;
+        let mut lower = zero;
         for (rank, column) in self.columns.iter_mut().enumerate().rev() {
-            let (row, height) =
-                (self.rows.get(rank).map_or(0.0, |row| row[2]), load(&column.height));
+            let row = self.rows.get(rank).map_or(0.0, |row| row[2]);
+            let height = load(&column.height);
             let middle = 0.5 * (row + lower_row);
             guess += power((height - middle).abs()) - power((lower - middle).abs());
             (lower_row, lower) = (row, height);
-            column.price = fresh.select(guess * 0.5, load(&column.price)).to_array();
+            column.price = fresh.select(guess * TRUST_IN_GUESS, load(&column.price)).to_array();
             column.best = power(height).to_array();
             column.second = column.best;
         }
 
-        let (mut total, mut magnitude) = (zero, zero);
+        let mut total = zero;
+        let mut magnitude = zero;
         for rows in self.rows.as_chunks::<ROWS>().0 {
             context.check()?;
-            let (mut tolls, mut prices) = ([zero; ROWS], [zero; ROWS]);
+            let mut tolls = [zero; ROWS];
+            let mut prices = [zero; ROWS];
             let mut options = [Options { best: zero, second: zero }; ROWS];
             for row in 0..ROWS {
                 tolls[row] = power(f32x16::splat(simd, rows[row][2]));
@@ -218,7 +233,7 @@ impl Screen {
 /// further from the diagonal, so it keeps the bounds true and the sums finite.
 fn narrowed(barcode: &Barcode, origin: f64, scale: f64) -> impl Iterator<Item = [f32; 3]> {
     let [births, deaths, heights] = barcode.columns();
-    let narrow = move |half: f64| ((half * scale) as f32).clamp(-1e9, 1e9);
+    let narrow = move |half: f64| ((half * scale) as f32).clamp(-REACH, REACH);
     births.iter().zip(deaths).zip(heights).map(move |((birth, death), height)| {
         [narrow(0.5 * birth - origin), narrow(0.5 * death - origin), narrow(0.5 * height)]
     })
@@ -241,6 +256,6 @@ impl<S: Simd> Options<S> {
     /// Any price between the two maximizes the bound, given the other side's prices.
     #[inline(always)]
     fn price(&self) -> f32x16<S> {
-        self.best + (self.second - self.best) * 0.8
+        self.best + (self.second - self.best) * TOWARDS_SECOND
     }
 }

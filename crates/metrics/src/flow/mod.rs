@@ -10,11 +10,11 @@ mod pricing;
 mod simplex;
 mod site;
 
-use lamph_runtime::{Context, Halt, Purpose, dispatch, grain};
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose, dispatch, grain};
 use rayon::prelude::*;
 
 use crate::cost::{Cost, specialized};
-use pricing::{Sinks, arrange};
+use pricing::{Offer, Sinks, arrange};
 use simplex::{Arc, Simplex};
 
 pub(crate) use site::Site;
@@ -41,7 +41,6 @@ pub(crate) fn solve(
     excess: f64,
     context: &Context,
 ) -> Result<Vec<Shipment>, Halt> {
-    let _memory = context.reserve(400 * (sources.len() + sinks.len()), NETWORK)?;
     arrange(&mut sources);
     arrange(&mut sinks);
     let mut shipments = refine(&sources, &sinks, cost, excess, context)?;
@@ -53,6 +52,30 @@ pub(crate) fn solve(
 
 /// How many sites merge into one.
 const GROUP: usize = 4;
+
+/// So few sites on a side that a coarser problem would not repay its making.
+const FEW_SITES: usize = 4 * GROUP;
+
+/// What a coarser flow may cost, in its optima: it only suggests arcs.
+const COARSE_EXCESS: f64 = 1.02;
+
+/// The most arcs that one source adds to the list in a round. Like the three numbers above, it is
+/// empirical: the result keeps its tolerance at any value.
+const NEW_ARCS: usize = 4;
+
+/// What pricing finds for one source.
+struct Priced {
+    arcs: [Option<Arc>; NEW_ARCS],
+    /// The most that any arcs from the source could lower the cost by.
+    saving: f64,
+}
+
+/// The memory of one level of the problem, apart from its list of arcs, which grows.
+fn fixed_bytes(sources: usize, sinks: usize) -> usize {
+    // Only arcs of the tree carry flow, so there is at most one shipment for each site.
+    let per_site = size_of::<Site>() + Simplex::BYTES_PER_NODE + size_of::<Shipment>();
+    sources * (per_site + size_of::<Priced>()) + sinks * (per_site + Sinks::BYTES_PER_SINK)
+}
 
 fn coarsen(sites: &[Site]) -> Vec<Site> {
     let merge = |group: &[Site]| {
@@ -74,26 +97,32 @@ fn refine(
     excess: f64,
     context: &Context,
 ) -> Result<Vec<Shipment>, Halt> {
-    let mut network = Network::new(sources, sinks, cost);
-    if sources.len().min(sinks.len()) > 4 * GROUP {
+    let _memory = context.reserve(fixed_bytes(sources.len(), sinks.len()), NETWORK)?;
+    let mut network = Network::new(sources, sinks, cost, context)?;
+    if sources.len().min(sinks.len()) > FEW_SITES {
         let members = |group: usize, len: usize| group * GROUP..len.min((group + 1) * GROUP);
-        for coarse in refine(&coarsen(sources), &coarsen(sinks), cost, excess.max(1.02), context)? {
+        let excess = excess.max(COARSE_EXCESS);
+        for coarse in refine(&coarsen(sources), &coarsen(sinks), cost, excess, context)? {
             for source in members(coarse.from, sources.len()) {
                 for sink in members(coarse.to, sinks.len()) {
-                    network.arcs.extend(network.arc(source, sink));
+                    if let Some(arc) = network.arc(source, sink) {
+                        network.arcs.push(arc)?;
+                    }
                 }
             }
         }
     }
     loop {
         network.simplex.optimize(&network.arcs, context)?;
-        let (arcs, possible_saving) = network.price(context)?;
+        let priced = network.price(context)?;
+        let possible_saving: f64 = priced.iter().map(|source| source.saving).sum();
+        let mut arcs = priced.iter().flat_map(|source| &source.arcs).flatten().copied().peekable();
         let flows = network.simplex.flows();
         let total: f64 = flows.map(|(arc, mass)| arc.cost as f64 * mass as f64).sum();
-        if arcs.is_empty() || excess > 1.0 && total <= excess * (total - possible_saving) {
+        if arcs.peek().is_none() || excess > 1.0 && total <= excess * (total - possible_saving) {
             return Ok(network.shipments());
         }
-        network.arcs.extend(arcs);
+        network.arcs.extend(arcs)?;
     }
 }
 
@@ -105,14 +134,22 @@ struct Network<'a> {
     /// What a cost of 1 comes to in the integers of the simplex method.
     scale: f64,
     simplex: Simplex,
-    arcs: Vec<Arc>,
+    arcs: BudgetVec<Arc>,
     index: Sinks,
 }
 
 impl<'a> Network<'a> {
-    fn new(sources: &'a [Site], sinks: &'a [Site], cost: &'a Cost) -> Self {
-        let (nodes, sites) = (sources.len() + sinks.len(), sources.iter().chain(sinks));
-        let largest = sites.clone().fold(1e-200, |toll, site| site.toll.max(toll));
+    fn new(
+        sources: &'a [Site],
+        sinks: &'a [Site],
+        cost: &'a Cost,
+        context: &Context,
+    ) -> Result<Self, Halt> {
+        /// Keeps the scale finite where every toll is 0.
+        const LEAST_TOLL: f64 = 1e-200;
+        let nodes = sources.len() + sinks.len();
+        let sites = sources.iter().chain(sinks);
+        let largest = sites.clone().fold(LEAST_TOLL, |toll, site| site.toll.max(toll));
         let scale = Simplex::largest_toll(nodes) / largest;
         let terminals = sites.enumerate().map(|(node, site)| {
             (if node < sources.len() { site.mass } else { -site.mass }, (site.toll * scale) as i64)
@@ -122,8 +159,9 @@ impl<'a> Network<'a> {
             0.. => Arc { from: node, to: reservoir, cost },
             _ => Arc { from: reservoir, to: node, cost },
         });
-        let (arcs, simplex) = (arcs.collect(), Simplex::new(terminals));
-        Self { sources, sinks, cost, scale, simplex, arcs, index: Sinks::new(sinks) }
+        let arcs = BudgetVec::collect(arcs, NETWORK, context)?;
+        let simplex = Simplex::new(terminals);
+        Ok(Self { sources, sinks, cost, scale, simplex, arcs, index: Sinks::new(sinks) })
     }
 
     /// The arc between two sites, unless going by way of the reservoir is as cheap.
@@ -137,36 +175,41 @@ impl<'a> Network<'a> {
         })
     }
 
-    /// Arcs that would lower the cost, and the most that any arcs could lower it by.
-    fn price(&mut self, context: &Context) -> Result<(Vec<Arc>, f64), Halt> {
+    /// For each source, arcs that would lower the cost.
+    fn price(&mut self, context: &Context) -> Result<Vec<Priced>, Halt> {
+        /// Roughly, since most leaves are ruled out whole.
+        const SINKS_IN_A_NANOSECOND: usize = 64;
         let (ours, theirs) = self.simplex.potentials().split_at(self.sources.len());
         let theirs = theirs[..self.sinks.len()].iter();
         self.index.set_potentials(theirs.map(|&potential| potential as f64 / self.scale));
         let price = |source: usize| {
             context.check()?;
+            let site = &self.sources[source];
             // The margin is for rounding, which must not make an arc of the tree look better.
-            let (site, limit) = (&self.sources[source], (ours[source] - 2) as f64 / self.scale);
+            let limit = (ours[source] - 2) as f64 / self.scale;
             let cost = *self.cost;
             let mut offers = dispatch!(context.simd(), simd => {
                 specialized!(cost => self.index.offers(simd, site, limit, cost))
             });
-            offers.sort_unstable_by(|x, y| x.0.total_cmp(&y.0));
-            let arcs: [_; 4] = std::array::from_fn(|rank| {
-                let (offer, sink) = offers[rank];
-                let arc = if offer < limit { self.arc(source, sink) } else { None };
+            offers.sort_unstable_by(|x, y| x.price.total_cmp(&y.price));
+            let arcs = std::array::from_fn(|rank| {
+                let Offer { price, sink } = offers[rank];
+                let arc = if price < limit { self.arc(source, sink) } else { None };
                 arc.filter(|arc| self.simplex.reduced_cost(arc) < 0)
             });
-            Ok((arcs, (limit - offers[0].0) * self.scale * site.mass as f64))
+            Ok(Priced { arcs, saving: (limit - offers[0].price) * self.scale * site.mass as f64 })
         };
-        let each =
-            (0..self.sources.len()).into_par_iter().with_min_len(grain(self.sinks.len() / 64));
-        let found = each.map(price).collect::<Result<Vec<_>, Halt>>()?;
-        let arcs = found.iter().flat_map(|(arcs, _)| arcs).flatten().copied().collect();
-        Ok((arcs, found.iter().map(|(_, saving)| saving).sum()))
+        let nanoseconds = self.sinks.len() / SINKS_IN_A_NANOSECOND;
+        (0..self.sources.len())
+            .into_par_iter()
+            .with_min_len(grain(nanoseconds))
+            .map(price)
+            .collect()
     }
 
     fn shipments(&self) -> Vec<Shipment> {
-        let (sources, reservoir) = (self.sources.len(), self.sources.len() + self.sinks.len());
+        let sources = self.sources.len();
+        let reservoir = self.sources.len() + self.sinks.len();
         let flows =
             self.simplex.flows().map(|(arc, mass)| (arc.from as usize, arc.to as usize, mass));
         flows

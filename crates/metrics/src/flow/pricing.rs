@@ -41,6 +41,13 @@ fn chunked(values: impl Iterator<Item = f64>) -> Vec<Chunk> {
     values.as_chunks().0.to_vec()
 }
 
+/// A sink, and the cost from some source to it plus its potential.
+#[derive(Clone, Copy)]
+pub(super) struct Offer {
+    pub(super) price: f64,
+    pub(super) sink: usize,
+}
+
 /// Arranged sinks and their potentials, in leaves that can be ruled out whole.
 pub(super) struct Sinks {
     xs: Vec<Chunk>,
@@ -53,6 +60,9 @@ pub(super) struct Sinks {
 }
 
 impl Sinks {
+    /// A sink's place and potential, and more than its share of its leaf's box and floor.
+    pub(super) const BYTES_PER_SINK: usize = 4 * size_of::<f64>();
+
     pub(super) fn new(sites: &[Site]) -> Self {
         let boxes: Vec<_> = sites.chunks(LEAF * LANES).map(bounds).collect();
         Self {
@@ -71,8 +81,8 @@ impl Sinks {
         self.floors = chunked(self.potentials.chunks(LEAF).map(floor));
     }
 
-    /// For each lane, the least cost from `source` plus potential of a sink in that lane, and the
-    /// sink; or `limit`, if none is below that.
+    /// For each lane, the cheapest offer to `source` of a sink in that lane; or one at the price
+    /// `limit`, if none is below that.
     #[inline(always)]
     pub(super) fn offers<S: Simd>(
         &self,
@@ -80,9 +90,10 @@ impl Sinks {
         source: &Site,
         limit: f64,
         cost: Cost,
-    ) -> [(f64, usize); LANES] {
+    ) -> [Offer; LANES] {
         let (x, y) = (f64x8::splat(simd, source.x), f64x8::splat(simd, source.y));
-        let (mut best, mut best_chunks) = (f64x8::splat(simd, limit), f64x8::splat(simd, 0.0));
+        let mut best = f64x8::splat(simd, limit);
+        let mut best_chunks = f64x8::splat(simd, 0.0);
         let [left, right, bottom, top] = &self.boxes;
         for (group, floors) in self.floors.iter().enumerate() {
             let dx = (load(simd, &left[group]) - x).max(x - load(simd, &right[group])).max(0.0);
@@ -93,8 +104,8 @@ impl Sinks {
                 let first = (group * LANES + leaves.trailing_zeros() as usize) * LEAF;
                 leaves &= leaves - 1;
                 for chunk in first..self.xs.len().min(first + LEAF) {
-                    let (dx, dy) =
-                        (load(simd, &self.xs[chunk]) - x, load(simd, &self.ys[chunk]) - y);
+                    let dx = load(simd, &self.xs[chunk]) - x;
+                    let dy = load(simd, &self.ys[chunk]) - y;
                     let offers = cost.of_moves(simd, dx, dy) + load(simd, &self.potentials[chunk]);
                     let here = f64x8::splat(simd, chunk as u32 as f64);
                     best_chunks = offers.simd_lt(best).select(here, best_chunks);
@@ -102,7 +113,11 @@ impl Sinks {
                 }
             }
         }
-        let (best, chunks) = (best.to_array(), best_chunks.to_array());
-        std::array::from_fn(|lane| (best[lane], chunks[lane] as u32 as usize * LANES + lane))
+        let best = best.to_array();
+        let chunks = best_chunks.to_array();
+        std::array::from_fn(|lane| Offer {
+            price: best[lane],
+            sink: chunks[lane] as u32 as usize * LANES + lane,
+        })
     }
 }

@@ -6,6 +6,11 @@
 
 use lamph_runtime::{Context, Halt};
 
+/// The customary block of arcs is the square root of their number. Smaller ones give quicker but
+/// worse pivots; these sizes are empirical, and affect only speed.
+const BLOCKS_PER_ROOT: usize = 4;
+const LEAST_BLOCK: usize = 16;
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Arc {
     pub(super) from: u32,
@@ -26,6 +31,13 @@ struct Node {
     flow: i64,
 }
 
+/// The arc that empties first on one side of a cycle, named by the node below it.
+#[derive(Clone, Copy)]
+struct Limit {
+    flow: i64,
+    node: u32,
+}
+
 /// A feasible flow. Only arcs of the tree carry any, so the other arcs may come and go.
 pub(super) struct Simplex {
     nodes: Vec<Node>,
@@ -34,14 +46,19 @@ pub(super) struct Simplex {
     previous: Vec<u32>,
     /// Along an arc of the tree, the potential falls by the cost.
     potentials: Vec<i64>,
+    /// Working space of `graft`: the first and last nodes of runs of the preorder.
     runs: Vec<(u32, u32)>,
 }
 
 impl Simplex {
+    /// A node, its two links and its potential, and the two runs that it may add to a graft.
+    pub(super) const BYTES_PER_NODE: usize =
+        size_of::<Node>() + 2 * size_of::<u32>() + size_of::<i64>() + 2 * size_of::<(u32, u32)>();
+
     /// The largest toll under which no potential overflows, if no arc costs more than two tolls.
     /// It is also small enough for `f64` to add a few potentials with an error well below 1.
     pub(super) fn largest_toll(nodes: usize) -> f64 {
-        (1u64 << (60 - (nodes + 2).next_power_of_two().ilog2()).min(48)) as f64
+        (1u64 << (60 - (nodes + 1).bit_width()).min(48)) as f64
     }
 
     /// The flow in which each node, given as (supply, toll), trades with the reservoir alone. The
@@ -93,10 +110,11 @@ impl Simplex {
 
     /// Pivots until none of `arcs` can lower the cost, each time on the best arc of a block.
     pub(super) fn optimize(&mut self, arcs: &[Arc], context: &Context) -> Result<(), Halt> {
-        let block = (arcs.len().isqrt() / 4).max(16);
+        let block = (arcs.len().isqrt() / BLOCKS_PER_ROOT).max(LEAST_BLOCK);
         let mut unchecked = arcs.len().div_ceil(block);
         for candidates in arcs.chunks(block).cycle() {
-            let (mut best, mut saving) = (0, 0);
+            let mut best = 0;
+            let mut saving = 0;
             for (index, arc) in candidates.iter().enumerate() {
                 let reduced = self.reduced_cost(arc);
                 (best, saving) = std::hint::select_unpredictable(
@@ -128,25 +146,26 @@ impl Simplex {
         // The cycle runs down from the apex to `arc.from`, and up from `arc.to`. Of the arcs that
         // empty first, the last on that round leaves.
         let (mut tail, mut head) = (arc.from, arc.to);
-        let (mut tail_limit, mut head_limit) = ((i64::MAX, tail), (i64::MAX, head));
+        let mut tail_limit = Limit { flow: i64::MAX, node: tail };
+        let mut head_limit = Limit { flow: i64::MAX, node: head };
         while tail != head {
             let (below_tail, below_head) = (*self.node(tail), *self.node(head));
             if below_tail.size < below_head.size {
-                if below_tail.upward && below_tail.flow < tail_limit.0 {
-                    tail_limit = (below_tail.flow, tail);
+                if below_tail.upward && below_tail.flow < tail_limit.flow {
+                    tail_limit = Limit { flow: below_tail.flow, node: tail };
                 }
                 tail = below_tail.parent;
             } else {
-                if !below_head.upward && below_head.flow <= head_limit.0 {
-                    head_limit = (below_head.flow, head);
+                if !below_head.upward && below_head.flow <= head_limit.flow {
+                    head_limit = Limit { flow: below_head.flow, node: head };
                 }
                 head = below_head.parent;
             }
         }
         let apex = tail;
-        let on_tail = tail_limit.0 < head_limit.0;
-        let ((flow, cut), inside, outside) =
-            if on_tail { (tail_limit, arc.from, arc.to) } else { (head_limit, arc.to, arc.from) };
+        let on_tail = tail_limit.flow < head_limit.flow;
+        let Limit { flow, node: cut } = if on_tail { tail_limit } else { head_limit };
+        let (inside, outside) = if on_tail { (arc.from, arc.to) } else { (arc.to, arc.from) };
 
         // The subtree of `cut` moves from its side of the cycle to the other.
         let size = self.node(cut).size;
@@ -163,7 +182,8 @@ impl Simplex {
 
         let shift = if on_tail { reduced_cost } else { -reduced_cost };
         // From both ends at once, since each step must wait for a load.
-        let (mut front, mut back) = (inside as usize, self.node(inside).last as usize);
+        let mut front = inside as usize;
+        let mut back = self.node(inside).last as usize;
         for _ in 0..size / 2 {
             self.potentials[front] += shift;
             self.potentials[back] += shift;
@@ -214,7 +234,8 @@ impl Simplex {
         self.replace_last(joint.parent, joint.parent, last);
         self.runs = runs;
 
-        let (mut id, mut node) = (top, Node { last, ..joint });
+        let mut id = top;
+        let mut node = Node { last, ..joint };
         loop {
             let old = std::mem::replace(self.node(id), node);
             if id == cut {
