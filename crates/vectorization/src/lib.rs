@@ -81,3 +81,7 @@ pub const MAX_FEATURES: usize = 1 << 24;
 
 /// The largest magnitude of a finite birth or death, which keeps sums of lengths from overflowing.
 pub const MAX_VALUE: f64 = 1e290;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,4 +1,4 @@
-//! The tent `max(0, min(t - birth, death - t))` of a bar, of which landscapes and silhouettes are made.
+//! The tent of a bar, `max(0, min(t - birth, death - t))`, for landscapes and silhouettes.
 
 use std::ops::Range;
 
