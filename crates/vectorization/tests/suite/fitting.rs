@@ -4,7 +4,7 @@ use lamph_persistence::Bar;
 use lamph_runtime::Context;
 use lamph_vectorization::*;
 
-use crate::{INF, assert_close, bars, defaults, reference};
+use crate::{INF, assert_close, bars, reference};
 
 fn fitted_range(pairs: &[[f64; 2]], infinite: InfiniteBars) -> [f64; 2] {
     let landscape = Landscape { infinite, ..Landscape::default() };
@@ -39,7 +39,8 @@ fn awkward_diagrams_give_finite_vectors_that_are_not_blank() {
         &[[0.0, 1e-300], [1e-300, 3e-300]],
         &[[-MAX_VALUE, MAX_VALUE], [MAX_VALUE, INF]],
     ];
-    for (pairs, summary) in awkward.iter().flat_map(|pairs| defaults().map(|s| (pairs, s))) {
+    for (pairs, summary) in awkward.iter().flat_map(|pairs| Summary::all().map(move |s| (pairs, s)))
+    {
         let diagram = bars(pairs);
         let vectorizer = Vectorizer::fit(summary, &[&diagram]).unwrap();
         let vector = vectorizer.apply(&diagram).unwrap();
@@ -55,7 +56,7 @@ fn awkward_diagrams_give_finite_vectors_that_are_not_blank() {
 #[test]
 fn nothing_gives_zeros_of_the_usual_shape() {
     let none: [&[Bar]; 0] = [];
-    for (summary, features) in defaults().into_iter().zip([100, 500, 100, 1, 400, 401]) {
+    for (summary, features) in Summary::all().zip([100, 500, 100, 1, 400, 401]) {
         let vectorizer = Vectorizer::fit(summary, &none).unwrap();
         assert_eq!(vectorizer.apply(&[]).unwrap().as_slice(), vec![0.0; features]);
         assert_eq!(
@@ -81,7 +82,7 @@ fn a_vector_is_the_same_alone_and_in_a_batch_on_any_threads() {
     let diagrams: Vec<Vec<Bar>> = (0..600).map(|n| (n..n + n % 300).map(bar).collect()).collect();
     for threads in [1, 3] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        for summary in defaults() {
+        for summary in Summary::all() {
             let vectorizer = Vectorizer::fit(summary, &diagrams).unwrap();
             let batch =
                 pool.install(|| vectorizer.transform(&diagrams, &Context::default())).unwrap();

@@ -5,28 +5,15 @@ mod fitting;
 mod properties;
 mod reference;
 mod refusals;
+mod settings;
 mod two_parameter;
 
 use lamph_persistence::Bar;
-use lamph_vectorization::{
-    BettiCurve, Entropy, Histogram, Landscape, PersistenceImage, Silhouette, Summary,
-};
 
 const INF: f64 = f64::INFINITY;
 
 fn bars(pairs: &[[f64; 2]]) -> Vec<Bar> {
     pairs.iter().map(|&[birth, death]| Bar::new(birth, death)).collect()
-}
-
-fn defaults() -> [Summary; 6] {
-    [
-        BettiCurve::default().into(),
-        Landscape::default().into(),
-        Silhouette::default().into(),
-        Entropy::default().into(),
-        PersistenceImage::default().into(),
-        Histogram::default().into(),
-    ]
 }
 
 /// Equal to within `1e-12` of the largest expected entry, or of `scale` if that is larger.

@@ -6,7 +6,7 @@ use lamph_vectorization::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{INF, assert_close, defaults, reference};
+use crate::{INF, assert_close, reference};
 
 /// Quarters tie with each other and with grids.
 fn finite_end() -> impl Strategy<Value = f64> {
@@ -87,7 +87,7 @@ proptest! {
         let factor = 2f64.powi(exponent);
         let stretched: Vec<Bar> =
             bars.iter().map(|bar| Bar::new(bar.birth * factor, bar.death * factor)).collect();
-        for (summary, degree) in defaults().into_iter().zip([0, 1, 1, 0, 1, 0]) {
+        for (summary, degree) in Summary::all().zip([0, 1, 1, 0, 1, 0]) {
             let vector = |bars: &[Bar]| Vectorizer::fit(summary, &[bars])?.apply(bars);
             prop_assert_eq!(vector(&bars)? * factor.powi(degree), vector(&stretched)?);
         }

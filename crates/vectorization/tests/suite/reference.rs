@@ -92,5 +92,6 @@ pub(crate) fn vector(summary: Summary, bars: &[Bar]) -> Vec<f64> {
             }
             counts
         }
+        other => panic!("no reference for {other}"),
     }
 }

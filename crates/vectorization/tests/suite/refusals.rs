@@ -1,13 +1,13 @@
 //! Bad input, cancellation and the memory budget.
 
+use std::assert_matches;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use lamph_persistence::Bar;
-use lamph_runtime::{Context, Halt, MayHalt};
 use lamph_vectorization::*;
 
-use crate::{INF, bars, defaults};
+use crate::{INF, bars};
 
 #[test]
 fn the_first_bad_bar_is_named() {
@@ -18,7 +18,7 @@ fn the_first_bad_bar_is_named() {
     ] {
         let mut diagrams = vec![vec![Bar::new(0.0, 1.0); 100]; 400];
         (diagrams[150][70], diagrams[399][0]) = (bad, bad);
-        for summary in defaults() {
+        for summary in Summary::all() {
             let vectorizer = Vectorizer::fit(summary, &diagrams[..1]).unwrap();
             let applying = vectorizer.transform(&diagrams, &Context::default()).unwrap_err();
             for error in [applying, Vectorizer::fit(summary, &diagrams).unwrap_err()] {
@@ -66,7 +66,7 @@ fn loading_validates() {
 #[test]
 fn work_can_be_cancelled_and_keeps_to_its_budget() {
     let diagrams = vec![bars(&[[0.0, 1.0]]); 50];
-    for summary in defaults() {
+    for summary in Summary::all() {
         let vectorizer = Vectorizer::fit(summary, &diagrams).unwrap();
         let flag = Arc::new(AtomicBool::new(false));
         let halfway = Context::default().with_cancellation(flag.clone()).with_progress(move |p| {
@@ -76,9 +76,9 @@ fn work_can_be_cancelled_and_keeps_to_its_budget() {
         assert_eq!(error.halt(), Some(&Halt::Cancelled));
 
         let error = vectorizer.transform(&diagrams, &Context::default().with_memory_budget(399));
-        assert!(matches!(error.unwrap_err().halt(), Some(Halt::OutOfMemory { .. })));
+        assert_matches!(error.unwrap_err().halt(), Some(Halt::OutOfMemory { .. }));
 
         let error = vectorizer.transform_into(&diagrams, &mut [0.0], &Context::default());
-        assert!(matches!(error, Err(Error::OutputLength { found: 1, .. })));
+        assert_matches!(error, Err(Error::OutputLength { found: 1, .. }));
     }
 }

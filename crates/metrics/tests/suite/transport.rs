@@ -1,14 +1,13 @@
 //! Transport between histograms, and between real-valued grids.
 
-mod common;
-
-use common::{close, diagrams, hungarian, metrics, seeded};
 use lamph_metrics::{Error, Metric, Operand, Transport};
 use lamph_persistence::Bar;
 use lamph_runtime::Context;
 use lamph_vectorization::{BettiCurve, Histogram, Layout, PersistenceImage, Vectorizer};
 use proptest::collection::vec;
 use proptest::prelude::*;
+
+use crate::common::{close, diagrams, hungarian, metrics, seeded};
 
 proptest! {
     #![proptest_config(seeded(150))]

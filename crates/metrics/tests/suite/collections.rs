@@ -1,14 +1,13 @@
 //! Matrices, search, vectors and recall.
 
-mod common;
-
-use common::{close, diagrams, metrics, seeded};
 use lamph_metrics::{Error, Metric, lp_cross, lp_distance, lp_pairwise, recall, recall_curve};
 use lamph_persistence::{Bar, Diagram};
 use lamph_runtime::{Context, Halt, MayHalt, SimdLevel};
 use nalgebra::DMatrix;
 use proptest::collection::vec;
 use proptest::prelude::*;
+
+use crate::common::{close, diagrams, metrics, seeded};
 
 const ORDERS: &[f64] = &[1.0, 2.0, 3.5, 120.0, f64::INFINITY];
 

@@ -1,12 +1,11 @@
 //! Known answers: the shared cases, and values from GUDHI and POT.
 
-mod common;
-
-use common::{Plain, close};
 use lamph_metrics::{Ground, Metric, Transport};
 use lamph_persistence::Bar;
 use lamph_runtime::Context;
 use serde_json::Value;
+
+use crate::common::{Plain, close};
 
 fn read(name: &str) -> Value {
     let path = format!("{}/../../fixtures/{name}", env!("CARGO_MANIFEST_DIR"));

@@ -1,16 +1,16 @@
 //! Distances between two diagrams, against their definition.
 
-mod common;
-
+use std::assert_matches;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use common::{Plain, bar, close, diagrams, metrics, seeded};
 use lamph_metrics::{Error, Metric, bottleneck, wasserstein};
 use lamph_persistence::Bar;
 use lamph_runtime::{Context, Halt, MayHalt, SimdLevel};
 use proptest::collection::vec;
 use proptest::prelude::*;
+
+use crate::common::{Plain, bar, close, diagrams, metrics, seeded};
 
 const INF: f64 = f64::INFINITY;
 const ORDERS: &[f64] = &[1.0, 1.5, 2.0, 7.0, 120.0, 1e6, INF];
@@ -190,6 +190,19 @@ fn every_long_solver_can_be_halted() {
             assert_eq!(metric.distance(&a, &b, &cancelled), Err(Halt::Cancelled.into()));
         }
         let refused = Metric::default().matching(&a, &b, &small).unwrap_err();
-        assert!(matches!(refused.halt(), Some(Halt::OutOfMemory { .. })));
+        assert_matches!(refused.halt(), Some(Halt::OutOfMemory { .. }));
     }
+}
+
+#[test]
+fn a_flow_fits_a_modest_budget_and_gives_it_back() {
+    const BUDGET: usize = 2 << 20;
+    let bars = |length: f64| -> Vec<Bar> {
+        (0..1010).map(f64::from).map(|i| Bar::new(i / 2.0, i + length)).collect()
+    };
+    let context = Context::default().with_memory_budget(BUDGET);
+    let found = Metric::default().distance(&bars(7.0), &bars(9.5), &context);
+    assert_eq!(found, wasserstein(&bars(7.0), &bars(9.5), 1.0));
+    let everything = lamph_runtime::Purpose { what: "the whole budget", remedy: "none" };
+    assert_eq!(context.admit(BUDGET, everything), Ok(()));
 }

@@ -1,5 +1,4 @@
 //! Plain references and generators that the tests share.
-#![allow(dead_code, reason = "each test file uses some of these")]
 
 use lamph_metrics::{Ground, Metric, Pair};
 use lamph_persistence::Bar;
