@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use lamph_geometry::Dissimilarity;
 use lamph_geometry::internal::{close_pairs, padded};
-use lamph_runtime::{Context, Halt, Reservation};
+use lamph_runtime::{BudgetVec, Context, Halt, Reservation};
 use petgraph::graph::{NodeIndex, UnGraph};
 
 use crate::edge::EDGES;
@@ -153,15 +153,9 @@ impl Filtration {
         match &self.storage {
             Storage::Sparse(list) => Ok(Cow::Borrowed(&list.edges)),
             Storage::Dense(table) => {
-                let (mut edges, mut memory) = (Vec::new(), context.reserve(0, EDGES)?);
-                table.sort(
-                    table.pairs(Table::MISSING),
-                    0..Table::MISSING,
-                    &mut edges,
-                    &mut memory,
-                    context,
-                )?;
-                Ok(Cow::Owned(edges))
+                let mut edges = BudgetVec::new(EDGES, context);
+                table.sort(table.pairs(Table::MISSING), 0..Table::MISSING, &mut edges, context)?;
+                Ok(Cow::Owned(edges.into_vec()))
             }
         }
     }

@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u16x32};
 use lamph_geometry::Dissimilarity;
 use lamph_geometry::internal::{PANEL, STRIP, padded, transpose};
-use lamph_runtime::{Buffer, Context, Halt, Purpose, Reservation, SimdLevel, dispatch, grain};
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt, Purpose, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 
 use crate::keys::{Rounding, sample_pairs};
@@ -109,8 +109,7 @@ impl Table {
         &self,
         pairs: impl Iterator<Item = (u32, u32)> + Clone,
         keys: std::ops::Range<u16>,
-        out: &mut Vec<Edge>,
-        memory: &mut Reservation,
+        out: &mut BudgetVec<Edge>,
         context: &Context,
     ) -> Result<(), Halt> {
         let most = pairs.size_hint().1.unwrap_or(self.len() * self.len() / 2);
@@ -123,8 +122,7 @@ impl Table {
         let total =
             starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         out.clear();
-        memory.make_room(out, total)?;
-        out.resize(total, Edge::default());
+        out.resize(total, Edge::default())?;
         let mut pairs = pairs;
         pairs.try_for_each(|(a, b)| {
             let next = &mut starts[bucket((a, b))];
