@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use lamph_filtrations::Filtration;
-use lamph_runtime::{Context, Purpose};
+use lamph_runtime::{BudgetVec, Context, Purpose};
 
 use crate::{Bar, Diagram, Error, Field, MAX_DIM};
 
@@ -11,7 +11,7 @@ const CELLS: Purpose =
     Purpose { what: "the explicit complex", remedy: "set a threshold, or lower max_dim" };
 
 #[derive(Debug, Clone, PartialEq)]
-struct Cell {
+struct ListedCell {
     dim: usize,
     value: f64,
     boundary: Vec<(usize, i32)>,
@@ -37,11 +37,21 @@ struct Cell {
 /// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Complex {
-    cells: Vec<Cell>,
+    cells: Vec<ListedCell>,
 }
 
 /// A column of the boundary matrix: coefficients by position in the filtration.
 type Column = BTreeMap<usize, u32>;
+
+/// The simplices of one dimension, by their ascending vertices, each with the index of its cell.
+type Layer = BTreeMap<Vec<u32>, usize>;
+
+/// The bytes that listing a simplex takes: its cell, its faces and its entry in a [`Layer`].
+fn simplex_bytes(dim: usize) -> usize {
+    // A vector that doubles, and a node of a B-tree, may be about half empty.
+    let places = 2 * (size_of::<ListedCell>() + size_of::<(Vec<u32>, usize)>());
+    places + (dim + 1) * (size_of::<(usize, i32)>() + size_of::<u32>())
+}
 
 fn add_multiple(
     column: &mut Column,
@@ -58,30 +68,50 @@ fn add_multiple(
 }
 
 impl Complex {
+    /// The number of cells, of all dimensions.
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Whether there are no cells.
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
     /// Adds a cell and returns its index. Its boundary lists earlier cells with their incidence
     /// numbers; cells need not come in order of value.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::CellValue`] if `value` is not finite, and [`Error::Face`] if a face is not an earlier
+    /// cell of one dimension less and no greater value.
     pub fn push(
         &mut self,
         dim: usize,
         value: f64,
         boundary: impl IntoIterator<Item = (usize, i32)>,
     ) -> Result<usize, Error> {
-        let (cell, boundary) = (self.cells.len(), Vec::from_iter(boundary));
+        let cell = self.cells.len();
+        let boundary = Vec::from_iter(boundary);
         if !value.is_finite() {
             return Err(Error::CellValue { cell, value });
         }
-        let fits = |face: &Cell| dim.checked_sub(1) == Some(face.dim) && face.value <= value;
+        let fits = |face: &ListedCell| dim.checked_sub(1) == Some(face.dim) && face.value <= value;
         if let Some(&(face, _)) =
             boundary.iter().find(|(face, _)| !self.cells.get(*face).is_some_and(fits))
         {
             return Err(Error::Face { cell, face });
         }
-        self.cells.push(Cell { dim, value: value + 0.0, boundary });
+        self.cells.push(ListedCell { dim, value: value + 0.0, boundary });
         Ok(cell)
     }
 
     /// Lists the simplices of a flag filtration up to dimension `top`. Homology in dimension d needs
     /// those of dimension d + 1.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Halt`], if the work is cancelled or does not fit in memory.
     pub fn from_flag(
         filtration: &Filtration,
         top: usize,
@@ -94,14 +124,15 @@ impl Complex {
             above[edge.b as usize].push(edge.a);
             values.insert((edge.b, edge.a), edge.value);
         }
-        let (mut complex, mut layer) = (Self::default(), BTreeMap::new());
+        let mut complex = Self::default();
+        let mut layer = Layer::new();
         for (vertex, &value) in (0..).zip(filtration.vertices()) {
             if value <= filtration.threshold() {
                 layer.insert(vec![vertex], complex.push(0, value, [])?);
             }
         }
         for dim in 1..=top.min(above.len()) {
-            let mut next = BTreeMap::new();
+            let mut next = Layer::new();
             for (simplex, &index) in &layer {
                 context.check()?;
                 for &vertex in &above[simplex[dim - 1] as usize] {
@@ -111,10 +142,11 @@ impl Complex {
                     else {
                         continue;
                     };
-                    memory.grow(256 + 48 * dim)?;
+                    memory.grow(simplex_bytes(dim))?;
                     let coface = [simplex.as_slice(), &[vertex]].concat();
                     let face = |i: usize| {
-                        (layer[&[&coface[..i], &coface[i + 1..]].concat()], 1 - i as i32 % 2 * 2)
+                        let sign = if i.is_multiple_of(2) { 1 } else { -1 };
+                        (layer[&[&coface[..i], &coface[i + 1..]].concat()], sign)
                     };
                     let index = complex.push(dim, value, (0..=dim).map(face))?;
                     next.insert(coface, index);
@@ -126,6 +158,11 @@ impl Complex {
     }
 
     /// The persistence diagram in dimensions 0 to `max_dim`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotACycle`] if a boundary has a boundary itself, [`Error::MaxDim`] if `max_dim` is
+    /// beyond [`MAX_DIM`], and [`Error::Halt`] if the work is cancelled or does not fit in memory.
     pub fn diagram(
         &self,
         max_dim: usize,
@@ -136,49 +173,47 @@ impl Complex {
             return Err(Error::MaxDim(max_dim));
         }
         // The sort is stable, so faces stay before the cells that they bound.
-        let mut order: Vec<usize> = (0..self.cells.len()).collect();
+        let mut order = BudgetVec::collect(0..self.len(), CELLS, context)?;
         order.sort_by(|&a, &b| self.cells[a].value.total_cmp(&self.cells[b].value));
-        let mut position = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(at, &cell)| position[cell] = at);
+        let mut position = BudgetVec::zeroed(self.len(), CELLS, context)?;
+        for (at, &cell) in order.iter().enumerate() {
+            position[cell] = at;
+        }
         let cell = |at: usize| &self.cells[order[at]];
         let boundary =
             |at| cell(at).boundary.iter().map(|&(face, sign)| (position[face], field.reduce(sign)));
 
-        let mut memory = context.reserve(0, CELLS)?;
         let stage = context.stage("reduction", order.len());
         let mut bars = vec![Vec::new(); max_dim + 1];
-        let mut by_pivot: HashMap<usize, Column> = HashMap::new();
+        // The terms of the reduced columns, and for each row those of the column that ends in it.
+        let mut reduced = BudgetVec::<(usize, u32)>::new(CELLS, context);
+        let mut by_pivot = BudgetVec::filled(self.len(), 0..0, CELLS, context)?;
         for dim in (0..=max_dim + 1).rev() {
             for at in (0..order.len()).filter(|&at| cell(at).dim == dim) {
                 stage.advance(1)?;
                 let mut column = Column::new();
-                boundary(at).for_each(|(face, sign)| {
-                    add_multiple(&mut column, sign, boundary(face), field)
-                });
+                for (face, sign) in boundary(at) {
+                    add_multiple(&mut column, sign, boundary(face), field);
+                }
                 if !column.is_empty() {
                     return Err(Error::NotACycle { cell: order[at] });
                 }
                 // Clearing: a cell that is the pivot of a higher column would reduce to zero.
-                if by_pivot.contains_key(&at) {
+                if !by_pivot[at].is_empty() {
                     continue;
                 }
                 add_multiple(&mut column, 1, boundary(at), field);
-                while let Some((pivot, &own)) = column.last_key_value()
-                    && let Some(other) = by_pivot.get(pivot)
+                while let Some((&pivot, &own)) = column.last_key_value()
+                    && let other @ &[.., (_, last)] = &reduced[by_pivot[pivot].clone()]
                 {
-                    let factor = field.add_product(0, own, field.negative_inverse(other[pivot]));
-                    add_multiple(
-                        &mut column,
-                        factor,
-                        other.iter().map(|(&row, &c)| (row, c)),
-                        field,
-                    );
+                    let factor = field.add_product(0, own, field.negative_inverse(last));
+                    add_multiple(&mut column, factor, other.iter().copied(), field);
                     context.check()?;
                 }
                 if let Some((&pivot, _)) = column.last_key_value() {
                     bars[dim - 1].push(Bar::new(cell(pivot).value, cell(at).value));
-                    memory.grow(192 + 24 * column.len())?;
-                    by_pivot.insert(pivot, column);
+                    by_pivot[pivot] = reduced.len()..reduced.len() + column.len();
+                    reduced.extend(column)?;
                 } else if dim <= max_dim {
                     bars[dim].push(Bar::new(cell(at).value, f64::INFINITY));
                 }

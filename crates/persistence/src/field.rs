@@ -1,11 +1,22 @@
 //! Arithmetic modulo a prime.
 
+use std::fmt;
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// The field Z/p of coefficients. The default is Z/2.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// The field Z/p of coefficients. The default is Z/2. As text, and when serialized, it is the number p.
+///
+/// ```
+/// use lamph_persistence::Field;
+///
+/// assert_eq!("3".parse(), Field::new(3));
+/// assert_eq!(Field::default().to_string(), "2");
+/// assert!(Field::new(4).is_err());
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
 pub struct Field(u32);
 
@@ -17,6 +28,10 @@ impl Default for Field {
 
 impl Field {
     /// The field with `p` elements.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotPrime`], if `p` is not prime.
     pub fn new(p: u32) -> Result<Self, Error> {
         let prime = p >= 2 && (2..=p.isqrt()).all(|divisor| !p.is_multiple_of(divisor));
         if prime { Ok(Self(p)) } else { Err(Error::NotPrime(p)) }
@@ -43,12 +58,14 @@ impl Field {
 
     /// −1/x for a nonzero x, by Fermat's little theorem.
     pub(crate) fn negative_inverse(self, mut x: u32) -> u32 {
-        let (mut result, mut exponent) = (self.0 - 1, self.0 - 2);
+        let mut result = self.0 - 1;
+        let mut exponent = self.0 - 2;
         while exponent > 0 {
             if exponent % 2 == 1 {
                 result = self.add_product(0, result, x);
             }
-            (x, exponent) = (self.add_product(0, x, x), exponent / 2);
+            x = self.add_product(0, x, x);
+            exponent /= 2;
         }
         result
     }
@@ -65,5 +82,19 @@ impl TryFrom<u32> for Field {
 impl From<Field> for u32 {
     fn from(field: Field) -> Self {
         field.0
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for Field {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::new(text.parse().map_err(|_| Error::FieldText(text.to_owned()))?)
     }
 }

@@ -7,6 +7,7 @@
 //!
 //! [`diagram`] takes a flag filtration, in any dimension and over any prime [`Field`], and
 //! [`image_diagram`] an image. A [`Complex`] lists its cells explicitly, and can be anything.
+//! [`generators`] also says which vertices and edges each bar of a flag filtration comes from.
 //!
 //! ```
 //! use lamph_persistence::filtrations::{EdgeValues, Filtration};
@@ -22,24 +23,36 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
+
 mod complex;
 mod cubical;
 mod diagram;
 mod error;
 mod field;
 mod flag;
+mod ones;
+#[doc(hidden)]
+pub mod real;
 mod union_find;
 
 // The types of the interface come with it, so that this crate is all that a user must depend on.
 pub use lamph_filtrations as filtrations;
 pub use lamph_geometry as geometry;
+pub use lamph_runtime::{Context, Halt, MayHalt};
 
 pub use complex::Complex;
 pub use cubical::image_diagram;
 pub use diagram::{Bar, BarFault, Diagram};
 pub use error::Error;
 pub use field::Field;
-pub use flag::{Generator, diagram, generators, longest_loops};
+#[doc(hidden)]
+pub use flag::longest_loops;
+pub use flag::{Generator, diagram, generators};
 
 /// The highest homology dimension that can be asked for.
 pub const MAX_DIM: usize = 62;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -94,7 +94,8 @@ impl<'a> Forest<'a> {
     /// Replaces the anchors at the ends of `joins` by their basins.
     #[inline(always)]
     fn descend(mut self, joins: &mut [Join], context: &Context) -> Result<(), Halt> {
-        let (next, first_basins) = (&mut *self.next, &*self.first_basins);
+        let next = &mut *self.next;
+        let first_basins = &*self.first_basins;
         let mut roots = [0; WALKS];
         for (joins, start) in joins.chunks_mut(BATCH).zip((0..).step_by(BATCH)) {
             context.check()?;
@@ -103,13 +104,9 @@ impl<'a> Forest<'a> {
             }
             find_roots(next, &mut roots, 2 * joins.len());
             for root in &mut roots[..2 * joins.len()] {
+                // A root that is not critical has left the box. One in the margin wraps beyond the set.
                 let anchor = (*root as usize).wrapping_sub(self.margin);
-                let up_to_it =
-                    self.critical.get(anchor / 64).map_or(0, |word| word << (63 - anchor % 64));
-                *root = match up_to_it >> 63 {
-                    1 => first_basins[anchor / 64] + up_to_it.count_ones() - 1,
-                    _ => self.outside,
-                };
+                *root = position_in(self.critical, first_basins, anchor).unwrap_or(self.outside);
             }
             for ((join, &ends), index) in joins.iter_mut().zip(roots.as_chunks().0).zip(start..) {
                 *join = Join { ends, index };
@@ -119,45 +116,81 @@ impl<'a> Forest<'a> {
     }
 }
 
+/// How many members of `set` come before `member`, if it is one. `earlier` counts, for each word,
+/// the members of the words before it.
+#[inline(always)]
+fn position_in(set: &[u64], earlier: &[u32], member: usize) -> Option<u32> {
+    // The shift drops the later members of the word, and puts this one's bit at the top.
+    let up_to_it = set.get(member / 64).map_or(0, |word| word << (63 - member % 64));
+    (up_to_it >> 63 == 1).then(|| earlier[member / 64] + up_to_it.count_ones() - 1)
+}
+
 impl Side {
     /// The factor that turns a value into this side's time.
     pub(super) fn sign(self) -> f64 {
-        if self == Self::Below { 1.0 } else { -1.0 }
+        match self {
+            Self::Below => 1.0,
+            Self::Above => -1.0,
+        }
     }
 
+    /// The kind of cell that basins are made of.
     fn nodes(self, gradient: &Gradient) -> Axes {
-        if self == Self::Below { 0 } else { gradient.lattice.all_axes() }
+        match self {
+            Self::Below => 0,
+            Self::Above => gradient.lattice.all_axes(),
+        }
     }
 }
 
-/// The birth of each basin of one side, and lastly of the outside.
-pub(super) fn births(
-    gradient: &Gradient,
-    side: Side,
-    values: &[f64],
-    context: &Context,
-) -> Result<Buffer<f64>, Halt> {
-    let dim = side.nodes(gradient).count_ones() as usize;
-    gradient.times(dim, values, side.sign(), &[f64::NEG_INFINITY], context)
+/// The basins of one side. If they are not `wanted`, there are none, and their graph is empty.
+pub(super) struct Basins {
+    pub(super) side: Side,
+    pub(super) wanted: bool,
 }
 
-/// The two basins of one side that each critical edge, or facet, lies between.
-pub(super) fn joins(
-    gradient: &Gradient,
-    side: Side,
-    context: &Context,
-) -> Result<Buffer<Join>, Halt> {
-    let (lattice, nodes) = (gradient.lattice, side.nodes(gradient));
-    let (dim, direction) = if side == Side::Below { (1, 1) } else { (lattice.dim() - 1, -1) };
-    let steps: [i32; 8] =
-        std::array::from_fn(|axes| (lattice.diagonal(axes ^ nodes) as i32).wrapping_mul(direction));
-    let between = |anchor: usize, axes: Axes| {
-        let anchor = anchor as u32;
-        Join { ends: [anchor, anchor.wrapping_add_signed(steps[axes])], index: 0 }
-    };
-    dispatch!(context.simd(), simd => {
-        let mut joins = gradient.list(dim, between, &[], context)?;
-        Forest::new(simd, gradient, side, context)?.descend(&mut joins, context)?;
-        Ok(joins)
-    })
+impl Basins {
+    /// The birth of each, and lastly of the outside.
+    pub(super) fn births(
+        &self,
+        gradient: &Gradient,
+        values: &[f64],
+        context: &Context,
+    ) -> Result<Buffer<f64>, Halt> {
+        if !self.wanted {
+            return Buffer::zeroed(0, CELLS, context);
+        }
+        let dim = self.side.nodes(gradient).count_ones() as usize;
+        gradient.times(dim, values, self.side.sign(), &[f64::NEG_INFINITY], context)
+    }
+
+    /// The two that each critical edge, or facet, lies between.
+    pub(super) fn joins(
+        &self,
+        gradient: &Gradient,
+        context: &Context,
+    ) -> Result<Buffer<Join>, Halt> {
+        if !self.wanted {
+            return Buffer::zeroed(0, CELLS, context);
+        }
+        let lattice = gradient.lattice;
+        let nodes = self.side.nodes(gradient);
+        // One end has the anchor of the join. The other is a step up an edge, or down across a facet.
+        let (dim, direction) = match self.side {
+            Side::Below => (1, 1),
+            Side::Above => (lattice.dim() - 1, -1),
+        };
+        let steps: [i32; 8] = std::array::from_fn(|axes| {
+            (lattice.diagonal(axes ^ nodes) as i32).wrapping_mul(direction)
+        });
+        let between = |anchor: usize, axes: Axes| {
+            let anchor = anchor as u32;
+            Join { ends: [anchor, anchor.wrapping_add_signed(steps[axes])], index: 0 }
+        };
+        dispatch!(context.simd(), simd => {
+            let mut joins = gradient.list(dim, between, &[], context)?;
+            Forest::new(simd, gradient, self.side, context)?.descend(&mut joins, context)?;
+            Ok(joins)
+        })
+    }
 }

@@ -39,9 +39,11 @@ impl Bits {
     #[inline(always)]
     pub(super) fn shifted(&self, shift: isize) -> impl ExactSizeIterator<Item = u64> {
         let first = (64 * self.guard).wrapping_add_signed(shift);
-        let (len, bit) = (self.words().len(), first % 64);
+        let len = self.words().len();
+        let bit = first % 64;
         let (low, high) =
             (&self.guarded[first / 64..][..len], &self.guarded[first / 64 + 1..][..len]);
+        // The high word is shifted in two steps, since one of 64 would overflow.
         low.iter().zip(high).map(move |(low, high)| low >> bit | high << 1 << (63 - bit))
     }
 
@@ -58,21 +60,12 @@ impl Bits {
     }
 
     pub(super) fn insert(&mut self, range: Range<usize>) {
-        let (first, words) = (range.start / 64, self.words_mut());
+        let first = range.start / 64;
+        let words = self.words_mut();
         for (index, word) in (first..).zip(&mut words[first..range.end.div_ceil(64)]) {
             let from =
                 |bit: usize| u64::MAX.unbounded_shl(bit.saturating_sub(64 * index).min(64) as u32);
             *word |= from(range.start) & !from(range.end);
         }
     }
-}
-
-/// The positions of the set bits, ascending.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(bit)
-    })
 }

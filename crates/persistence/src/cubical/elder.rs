@@ -1,8 +1,33 @@
 //! The elder rule on a graph of basins, with as little sorting as possible.
 //!
-//! If a basin's earliest join leads to an elder basin, it dies there whatever happens elsewhere.
-//! Rounds of such local pairs, as in Borůvka's algorithm, read memory in order and usually settle
-//! most basins. When a round stops paying, what is left is sorted, as in Kruskal's.
+//! Plainly, the rule is Kruskal's algorithm, and that is [`Graph::finish`]:
+//!
+//! ```text
+//! for each join, by time:
+//!     if its ends are in different components:
+//!         the younger component dies, and becomes part of the elder
+//! ```
+//!
+//! But if a basin's earliest join, its *exit*, leads to an elder basin, it dies there whatever
+//! happens elsewhere. Rounds of such local pairs, as in Borůvka's algorithm, read memory in order and
+//! usually settle most basins, so they come first:
+//!
+//! ```text
+//! while a round pays:
+//!     for each component whose exit leads to an elder one:                merge_locally
+//!         it dies at its exit, and the elder is its parent
+//!     move the ends of each join to their roots, and drop the loops       contract
+//! ```
+//!
+//! # Invariants
+//!
+//! 1. The bars of the dead and those of the graph that is left are together those of the whole. For
+//!    a component is alone until its exit, and what it meets there is at least as old as its parent,
+//!    so it does die there. Its other joins come no earlier, and nor does the exit of its parent come
+//!    later. So by the time of any of its joins it is connected to its root, and the join can move.
+//! 2. A parent is strictly elder, by [`is_elder`], so parents form a forest.
+//! 3. The outside is the last component and the eldest, so it survives every round.
+//! 4. Between rounds, each component's exit is an earliest of its open joins.
 //!
 //! Ties are settled arbitrarily. The joins that merge are still a minimum spanning forest, so there
 //! is an order of the ties in which they are exactly the ones that merge.
@@ -10,15 +35,23 @@
 use std::hint::select_unpredictable;
 
 use bytemuck::{Pod, Zeroable};
-use lamph_runtime::{Buffer, Context, Halt, Reservation};
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt};
 
+use super::exits::{Exit, Slots};
 use super::roots::{WALKS, find_roots};
 use super::{CELLS, both, order};
 use crate::Bar;
 use crate::union_find::root;
 
-/// Joins handled at once.
+/// Joins handled at once: each has two ends to walk from.
 pub(super) const BATCH: usize = WALKS / 2;
+
+/// Fewer joins than this are sorted in less time than a round takes to set up. Like the next, this
+/// is an empirical cross-over that affects only speed.
+const FEWEST_FOR_A_ROUND: usize = 64;
+/// Rounds go on while each removes at least one join in this many. Their work is then a geometric
+/// series, and so linear, even on a staircase that gives up one basin a round.
+const PAYING_SHARE: usize = 4;
 
 /// An edge of the graph.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -43,19 +76,6 @@ impl Times<'_> {
     }
 }
 
-/// A component's earliest join.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Exit {
-    time: f64,
-    to: u32,
-    index: u32,
-}
-
-impl Exit {
-    const NONE: Self = Self { time: f64::NAN, to: 0, index: 0 };
-}
-
 /// Components, and the joins that may still merge them. Both shrink within their
 /// buffers and keep their order, so that neighbours in the image stay near each other in memory.
 pub(super) struct Graph<'a> {
@@ -63,13 +83,11 @@ pub(super) struct Graph<'a> {
     parents: Buffer<u32>,
     /// The number that each component of the last round has now.
     names: Buffer<u32>,
-    components: usize,
+    slots: Slots,
     joins: Buffer<Join>,
+    /// How many of `joins` are left.
     open: usize,
     times: Times<'a>,
-    /// A bar for each basin that has died, and then in the same room an [`Exit`] for each component.
-    slots: Vec<Bar>,
-    _reservation: Reservation,
 }
 
 /// Among equals the later is the elder, so that the outside, which comes last, never dies.
@@ -79,102 +97,91 @@ fn is_elder(births: &[f64], a: u32, b: u32) -> bool {
     (birth < other) | (birth == other) & (a > b)
 }
 
-fn exits(slots: &mut [Bar], components: usize) -> &mut [Exit] {
-    let dead = slots.len() - components;
-    bytemuck::cast_slice_mut(&mut slots[dead..])
-}
-
+/// Offers each join as an exit to both of its ends.
 #[inline(always)]
 fn offer(exits: &mut [Exit], joins: &[Join], times: Times) {
     for &Join { ends: [a, b], index } in joins {
         let time = times.of(index);
         for (from, to) in [(a, b), (b, a)] {
-            let exit = &mut exits[from as usize];
-            // As whole words the choices compile to conditional moves, and later loads of a word
-            // come straight from the store before them.
-            let keep = exit.time <= time;
-            let offered: [u64; 2] = bytemuck::cast(Exit { time, to, index });
-            let held: &mut [u64; 2] = bytemuck::cast_mut(exit);
-            held[0] = select_unpredictable(keep, held[0], offered[0]);
-            held[1] = select_unpredictable(keep, held[1], offered[1]);
+            exits[from as usize].offer(Exit { time, to, index });
         }
     }
 }
 
 impl<'a> Graph<'a> {
-    /// The last of `births` is that of the outside.
+    /// The last of `births`, if there are any, is that of the outside.
     pub(super) fn new(
         births: Buffer<f64>,
         joins: Buffer<Join>,
         times: Times<'a>,
         context: &Context,
     ) -> Result<Self, Halt> {
-        let components = births.len();
-        let (mut slots, mut reservation) = (Vec::new(), context.reserve(0, CELLS)?);
-        reservation.make_room(&mut slots, components)?;
-        slots.resize(components, bytemuck::cast(Exit::NONE));
+        let mut slots = Slots::new(births.len(), context)?;
         for batch in joins.chunks(BATCH) {
             context.check()?;
-            offer(bytemuck::cast_slice_mut(&mut slots), batch, times);
+            offer(slots.exits(), batch, times);
         }
         Ok(Self {
-            parents: Buffer::zeroed(components, CELLS, context)?,
-            names: Buffer::zeroed(components, CELLS, context)?,
+            parents: Buffer::zeroed(births.len(), CELLS, context)?,
+            names: Buffer::zeroed(births.len(), CELLS, context)?,
             open: joins.len(),
             births,
-            components,
+            slots,
             joins,
             times,
-            slots,
-            _reservation: reservation,
         })
     }
 
     /// Merges each component whose exit leads to an elder one, and marks those joins.
     fn merge_locally(&mut self, merged: &mut [bool], context: &Context) -> Result<(), Halt> {
-        let (count, mut survivors, mut dead) = (self.components, 0, 0);
-        let (births, exits) = (&mut self.births[..count], exits(&mut self.slots, count));
-        let (parents, names) = (&mut self.parents[..count], &mut self.names[..count]);
+        let count = self.slots.living();
+        let births = &mut self.births[..count];
+        let parents = &mut self.parents[..count];
+        let names = &mut self.names[..count];
         let batches = (0..count).step_by(WALKS).map(|start| start..count.min(start + WALKS));
         let mut nodes = [0; WALKS];
-        for batch in batches.clone() {
-            context.check()?;
-            let mut dying = 0;
-            for node in batch {
-                let Exit { time, to, .. } = exits[node];
-                let dies = !time.is_nan() & is_elder(births, to, node as u32);
-                parents[node] = select_unpredictable(dies, to, node as u32);
-                names[node] = survivors as u32;
-                survivors += usize::from(!dies);
-                nodes[dying % WALKS] = node as u32;
-                dying += usize::from(dies);
+        self.slots.round(|round| {
+            let mut survivors = 0;
+            for batch in batches.clone() {
+                context.check()?;
+                // Deaths are unpredictable, so they are listed without a branch and recorded after.
+                let mut dying = 0;
+                for node in batch {
+                    let exit = round.exit(node);
+                    let dies = exit.exists() & is_elder(births, exit.to, node as u32);
+                    parents[node] = select_unpredictable(dies, exit.to, node as u32);
+                    names[node] = survivors as u32;
+                    survivors += usize::from(!dies);
+                    nodes[dying % WALKS] = node as u32;
+                    dying += usize::from(dies);
+                }
+                for &node in &nodes[..dying] {
+                    let exit = round.retire(node as usize, births[node as usize]);
+                    merged[exit.index as usize] = true;
+                }
             }
-            for &node in &nodes[..dying] {
-                let Exit { time, index, .. } = exits[node as usize];
-                merged[index as usize] = true;
-                exits[dead] = bytemuck::cast(Bar::new(births[node as usize], time));
-                dead += 1;
-            }
-        }
+            Ok(())
+        })?;
         for batch in batches {
             context.check()?;
             nodes[..batch.len()].copy_from_slice(&parents[batch.clone()]);
             find_roots(parents, &mut nodes, batch.len());
             for (node, &root) in batch.zip(&nodes) {
-                // One that died has the name of the next survivor, whose birth comes later and stays.
+                // No name is above its node, so this overwrites no birth that has yet to move. One
+                // that died still has the name of the next survivor, which will write over it.
                 births[names[node] as usize] = births[node];
                 names[node] = names[root as usize];
             }
         }
-        exits[dead..].fill(Exit::NONE);
-        self.components = survivors;
         Ok(())
     }
 
     /// Renames the ends of joins, and removes the loops and those that are `settled`.
     fn contract(&mut self, settled: impl Fn(usize) -> bool, context: &Context) -> Result<(), Halt> {
-        let (joins, names, mut kept) = (&mut self.joins[..self.open], &*self.names, 0);
-        let exits = exits(&mut self.slots, self.components);
+        let joins = &mut self.joins[..self.open];
+        let names = &*self.names;
+        let exits = self.slots.exits();
+        let mut kept = 0;
         for start in (0..joins.len()).step_by(BATCH) {
             context.check()?;
             let first = kept;
@@ -190,13 +197,18 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    /// Merges along the remaining joins in order, and returns the bars of all basins but the eldest.
-    fn finish(mut self, merged: &mut [bool], context: &Context) -> Result<Vec<Bar>, Halt> {
-        let (joins, births) = (&self.joins[..self.open], &*self.births);
-        let parents = &mut self.parents[..self.components];
-        parents.iter_mut().zip(0..).for_each(|(parent, node)| *parent = node);
-        let (mut bars, times, mut batch) = (self.slots, self.times, Vec::new());
-        bars.truncate(bars.len() - self.components);
+    /// Merges along the remaining joins in order. `merges` marks those that have merged so far.
+    fn finish(mut self, mut merges: BudgetVec<bool>, context: &Context) -> Result<Merged, Halt> {
+        let joins = &self.joins[..self.open];
+        let births = &*self.births;
+        let times = self.times;
+        let parents = &mut self.parents[..self.slots.living()];
+        for (parent, node) in parents.iter_mut().zip(0..) {
+            *parent = node;
+        }
+        let mut bars = self.slots.into_bars();
+        // Joins come in no order of memory. Fetched a batch at a time, their cache misses overlap.
+        let mut batch = Vec::new();
         for indices in order::ascending(joins, |join| times.of(join.index), context)?.chunks(BATCH)
         {
             context.check()?;
@@ -205,62 +217,64 @@ impl<'a> Graph<'a> {
                 let (a, b) = (root(parents, a), root(parents, b));
                 if a != b {
                     let (elder, younger) = if is_elder(births, a, b) { (a, b) } else { (b, a) };
-                    (parents[younger as usize], merged[index as usize]) = (elder, true);
-                    bars.push(Bar::new(births[younger as usize], times.of(index)));
+                    parents[younger as usize] = elder;
+                    merges[index as usize] = true;
+                    bars.push(Bar::new(births[younger as usize], times.of(index)))?;
                 }
             }
         }
         bars.retain(|bar| bar.birth < bar.death);
-        Ok(bars)
+        Ok(Merged { bars, merges })
     }
 }
 
-/// The bars of a graph, and which of its joins merged components.
+/// What the elder rule finds in a graph.
 pub(super) struct Merged {
-    pub(super) bars: Vec<Bar>,
-    pub(super) merges: Vec<bool>,
+    /// The bars of the basins that die.
+    pub(super) bars: BudgetVec<Bar>,
+    /// For each join, whether it merged two components.
+    pub(super) merges: BudgetVec<bool>,
 }
 
-/// Applies the elder rule to two graphs side by side. Either may be absent.
+/// Applies the elder rule to two graphs side by side.
 ///
 /// If they are `dual` plane graphs, a join that merges in one closes a cycle in the other. Each then
 /// drops what the other has used, and shrinks much faster than it would alone.
 pub(super) fn merge(
-    mut graphs: [Option<Graph>; 2],
+    mut first: Graph,
+    mut second: Graph,
     dual: bool,
     context: &Context,
-) -> Result<[Merged; 2], Halt> {
-    let open = |graphs: &[Option<Graph>; 2]| {
-        graphs.iter().flatten().map(|graph| graph.open).sum::<usize>()
-    };
-    let stage = context.stage("merging components", open(&graphs));
-    let _reservation = context.reserve(open(&graphs), CELLS)?;
-    let [mut first, mut second] =
-        graphs.each_ref().map(|g| vec![false; g.as_ref().map_or(0, |g| g.open)]);
-    let dual = dual && graphs.iter().all(Option::is_some);
-    while let before @ 64.. = open(&graphs) {
-        let [a, b] = &mut graphs;
-        let locally = |graph: &mut Option<Graph>, merged: &mut [bool]| {
-            graph.iter_mut().try_for_each(|graph| graph.merge_locally(merged, context))
+) -> Result<(Merged, Merged), Halt> {
+    let mut open = first.open + second.open;
+    let stage = context.stage("merging components", open);
+    let mut first_merges = BudgetVec::zeroed(first.open, CELLS, context)?;
+    let mut second_merges = BudgetVec::zeroed(second.open, CELLS, context)?;
+    while open >= FEWEST_FOR_A_ROUND {
+        both(
+            open,
+            || first.merge_locally(&mut first_merges, context),
+            || second.merge_locally(&mut second_merges, context),
+        )?;
+        let contract = |graph: &mut Graph, merged_in_other: &[bool]| {
+            graph.contract(|index| dual && merged_in_other[index], context)
         };
-        both(before, || locally(a, &mut first), || locally(b, &mut second))?;
-        let contract = |graph: &mut Option<Graph>, other: &[bool]| {
-            graph
-                .iter_mut()
-                .try_for_each(|graph| graph.contract(|index| dual && other[index], context))
-        };
-        both(before, || contract(a, &second), || contract(b, &first))?;
-        stage.advance(before - open(&graphs))?;
-        if open(&graphs) > before - before / 4 {
+        both(
+            open,
+            || contract(&mut first, &second_merges),
+            || contract(&mut second, &first_merges),
+        )?;
+        let before = std::mem::replace(&mut open, first.open + second.open);
+        stage.advance(before - open)?;
+        if before - open < before / PAYING_SHARE {
             break;
         }
     }
-    let finish = |graph: Option<Graph>, mut merges: Vec<bool>| {
-        let bars = graph.map(|graph| graph.finish(&mut merges, context)).transpose()?;
-        Ok(Merged { bars: bars.unwrap_or_default(), merges })
-    };
-    let (left, [a, b]) = (open(&graphs), graphs);
-    let merged = both(left, || finish(a, first), || finish(b, second))?;
-    stage.advance(left)?;
-    Ok(merged.into())
+    let merged = both(
+        open,
+        || first.finish(first_merges, context),
+        || second.finish(second_merges, context),
+    )?;
+    stage.advance(open)?;
+    Ok(merged)
 }

@@ -12,8 +12,9 @@ use lamph_runtime::{Buffer, Context, Halt, Reservation, dispatch, grain};
 use rayon::prelude::*;
 
 use super::CELLS;
-use super::bits::{Bits, ones};
+use super::bits::Bits;
 use super::lattice::{Axes, Lattice, each_axis};
+use crate::ones::ones;
 
 /// For each kind of cell and each of its axes, a set of anchors.
 type ByAxis = [[Bits; 3]; 8];
@@ -26,6 +27,8 @@ pub(super) struct Gradient<'a> {
     paired: ByAxis,
     /// The cells of each kind that are in no pair.
     free: [Bits; 8],
+    /// The exact size of all these sets, taken at once: a small image is done in microseconds, in which
+    /// a share of the budget for each would show.
     _reservation: Reservation,
 }
 
@@ -35,6 +38,7 @@ impl<'a> Gradient<'a> {
         values: &[f64],
         context: &Context,
     ) -> Result<Self, Halt> {
+        // Of the 2^dim kinds of cell, each has one set, and two for each of its dim / 2 axes on average.
         let sets = (lattice.dim() + 1) << lattice.dim();
         let mut gradient = Self {
             lattice,
@@ -66,7 +70,8 @@ impl<'a> Gradient<'a> {
     ) -> Result<(), Halt> {
         const WORDS: usize = 256;
         let Some(slowest) = each_axis(axes).last() else { return Ok(()) };
-        let (lattice, facet) = (self.lattice, axes ^ 1 << slowest);
+        let lattice = self.lattice;
+        let facet = axes ^ 1 << slowest;
         let stride = lattice.stride(slowest);
         let mut upper = Bits::empty(lattice);
         let chunks = upper.words_mut().par_chunks_mut(WORDS).enumerate();
@@ -145,7 +150,10 @@ impl<'a> Gradient<'a> {
         extra: &[T],
         context: &Context,
     ) -> Result<Buffer<T>, Halt> {
-        let (mut kinds, mut kind_count, mut count) = ([(0, &[][..]); 3], 0, 0);
+        // No dimension has more than three kinds of cell.
+        let mut kinds = [(0, &[][..]); 3];
+        let mut kind_count = 0;
+        let mut count = 0;
         for axes in (0..=self.lattice.all_axes()).filter(|axes| axes.count_ones() as usize == dim) {
             let words = self.free[axes].words();
             kinds[kind_count] = (axes, words);
@@ -156,12 +164,13 @@ impl<'a> Gradient<'a> {
         }
         let mut list = Buffer::zeroed(count + extra.len(), CELLS, context)?;
         list[count..].copy_from_slice(extra);
-        let (slots, mut next) = (&mut *list, 0);
+        let slots = &mut *list;
+        let mut next = 0;
         for index in 0..self.lattice.len().div_ceil(64) {
             context.check()?;
             for &(axes, words) in &kinds[..kind_count] {
                 for bit in ones(words[index]) {
-                    slots[next] = describe(64 * index + bit, axes);
+                    slots[next] = describe(64 * index + bit as usize, axes);
                     next += 1;
                 }
             }

@@ -36,7 +36,8 @@ impl Lattice {
     pub(super) fn new(image: &Image, context: &Context) -> Result<(Self, Buffer<f64>), Halt> {
         let dual = image.pixels() == Pixels::TopCells;
         let negated = dual != (image.level_sets() == LevelSets::Superlevel);
-        let (mut inner, mut dim) = ([1; 3], 0);
+        let mut inner = [1; 3];
+        let mut dim = 0;
         for &side in image.shape().iter().rev().filter(|&&side| side > 1) {
             inner[dim] = side;
             dim += 1;
@@ -96,13 +97,17 @@ impl Lattice {
         self.diagonals[axes]
     }
 
-    /// The steps in index from the anchor of a cell to each of its `N` vertices.
+    /// The steps in index from the anchor of a cell to each of its `N` vertices, the anchor first.
+    ///
+    /// A vertex lies one step up each of a subset of the cell's axes. Subtracting `axes` and masking
+    /// is to add one with the bits outside `axes` set, so that the carry skips them. That counts
+    /// through the subsets, and from the whole set it wraps to the empty one.
     #[inline(always)]
     pub(super) fn corners<const N: usize>(&self, axes: Axes) -> [usize; N] {
-        let mut corner = axes;
+        let mut subset = axes;
         std::array::from_fn(|_| {
-            corner = corner.wrapping_sub(axes) & axes;
-            self.diagonals[corner]
+            subset = subset.wrapping_sub(axes) & axes;
+            self.diagonals[subset]
         })
     }
 }

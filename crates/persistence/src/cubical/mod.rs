@@ -11,6 +11,7 @@ mod basins;
 mod bits;
 mod chains;
 mod elder;
+mod exits;
 mod flow;
 mod gradient;
 mod lattice;
@@ -19,9 +20,9 @@ mod roots;
 mod tunnels;
 
 use lamph_filtrations::{Image, Pixels};
-use lamph_runtime::{Buffer, Context, Halt, Purpose, grain};
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt, Purpose, grain};
 
-use self::basins::Side;
+use self::basins::{Basins, Side};
 use self::elder::{Graph, Times};
 use self::gradient::Gradient;
 use self::lattice::{Cell, Lattice};
@@ -46,7 +47,10 @@ fn both<A: Send, B: Send>(
 
 /// Mirrors bars about zero.
 fn reverse_time(bars: &mut [Bar]) {
-    bars.iter_mut().for_each(|bar| *bar = Bar::new(0.0 - bar.death, 0.0 - bar.birth));
+    // Subtracting from zero, unlike negating, never gives -0.
+    for bar in bars {
+        *bar = Bar::new(0.0 - bar.death, 0.0 - bar.birth);
+    }
 }
 
 /// The persistence diagram of an image, in dimensions 0 to `max_dim`.
@@ -63,6 +67,11 @@ fn reverse_time(bars: &mut [Bar]) {
 /// assert_eq!(diagram[1], [Bar::new(2.0, 5.0)]);
 /// # Ok::<(), lamph_persistence::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// [`Error::MaxDim`] if `max_dim` is beyond [`MAX_DIM`], and [`Error::Halt`] if the work is cancelled
+/// or does not fit in memory.
 pub fn image_diagram(
     image: &Image,
     max_dim: usize,
@@ -79,7 +88,7 @@ pub fn image_diagram(
         Pixels::Vertices => {
             let minimum = values[..lattice.len()].iter().copied().fold(f64::INFINITY, f64::min);
             dimensions = lattice_bars(&lattice, values, |dim| dim <= max_dim, field, context)?;
-            dimensions[0].push(Bar::new(minimum, f64::INFINITY));
+            dimensions[0].push(Bar::new(minimum, f64::INFINITY))?;
         }
         // The lattice's eldest component is its border, and has no counterpart. The bar that the
         // border encloses becomes the image's own eldest component.
@@ -90,14 +99,15 @@ pub fn image_diagram(
             dimensions.iter_mut().for_each(|bars| reverse_time(bars));
         }
     }
-    dimensions.resize(max_dim + 1, Vec::new());
-    let count = dimensions.iter().map(Vec::len).sum::<usize>();
-    let _bars = context.reserve(count * size_of::<Bar>(), CELLS)?;
-    let sort = |dimensions: &mut [Vec<Bar>]| {
+    dimensions.truncate(max_dim + 1);
+    let count = dimensions.iter().map(|bars| bars.len()).sum();
+    let sort = |dimensions: &mut [BudgetVec<Bar>]| {
         dimensions.iter_mut().try_for_each(|bars| order::sort_bars(bars, context))
     };
     let (components, others) = dimensions.split_at_mut(1);
     both(count, || sort(components), || sort(others))?;
+    let mut dimensions: Vec<_> = dimensions.into_iter().map(BudgetVec::into_vec).collect();
+    dimensions.resize(max_dim + 1, Vec::new());
     Ok(Diagram::from_valid(dimensions))
 }
 
@@ -112,53 +122,81 @@ fn lattice_bars(
     wanted: impl Fn(usize) -> bool,
     field: Field,
     context: &Context,
-) -> Result<Vec<Vec<Bar>>, Halt> {
+) -> Result<Vec<BudgetVec<Bar>>, Halt> {
     let dim = lattice.dim();
-    let loops = dim == 3 && wanted(1);
-    let (lowest, highest) = (loops || wanted(0), loops || dim > 1 && wanted(dim - 1));
+    // H1 of a volume is made of the cells that both graphs leave. A signal has only one graph.
+    let wants_tunnels = dim == 3 && wanted(1);
+    let below = Basins { side: Side::Below, wanted: wants_tunnels || wanted(0) };
+    let above = Basins { side: Side::Above, wanted: wants_tunnels || dim > 1 && wanted(dim - 1) };
+
     let gradient = Gradient::new(lattice, &values, context)?;
-    let times = |dim| gradient.times(dim, &values, 1.0, &[], context);
-    let births = |wanted: bool, side| {
-        wanted.then(|| basins::births(&gradient, side, &values, context)).transpose()
-    };
-    let (edges, (squares, low_births, high_births)) = both(
+    let CriticalTimes { edges, squares, births_below, births_above } =
+        CriticalTimes::new(&gradient, values, &below, &above, context)?;
+    let (joins_below, joins_above) = both(
         lattice.len(),
-        || times(1),
-        || {
-            let squares = (dim == 3).then(|| times(2)).transpose()?;
-            Ok((squares, births(lowest, Side::Below)?, births(highest, Side::Above)?))
-        },
+        || below.joins(&gradient, context),
+        || above.joins(&gradient, context),
     )?;
-    drop(values);
-    let facets = squares.as_ref().unwrap_or(&edges);
-    let joins =
-        |wanted: bool, side| wanted.then(|| basins::joins(&gradient, side, context)).transpose();
-    let (low_joins, high_joins) =
-        both(lattice.len(), || joins(lowest, Side::Below), || joins(highest, Side::Above))?;
-    let gradient = loops.then_some(gradient);
-    let graph = |parts: Option<_>, values, side: Side| {
-        let times = Times { values, sign: side.sign() };
-        parts.map(|(births, joins)| Graph::new(births, joins, times, context)).transpose()
-    };
-    let graphs = both(
+    // Nothing else needs the gradient, so without tunnels it is freed here.
+    let gradient = wants_tunnels.then_some(gradient);
+
+    let times_below = Times { values: &edges, sign: below.side.sign() };
+    let times_above = Times { values: squares.as_ref().unwrap_or(&edges), sign: above.side.sign() };
+    let (graph_below, graph_above) = both(
         lattice.len(),
-        || graph(low_births.zip(low_joins), &edges, Side::Below),
-        || graph(high_births.zip(high_joins), facets, Side::Above),
+        || Graph::new(births_below, joins_below, times_below, context),
+        || Graph::new(births_above, joins_above, times_above, context),
     )?;
-    let [below, mut above] = elder::merge(graphs.into(), dim == 2, context)?;
-    reverse_time(&mut above.bars);
-    let mut dimensions = vec![Vec::new(); dim];
+    let dual = dim == 2 && below.wanted && above.wanted;
+    let (lowest, mut highest) = elder::merge(graph_below, graph_above, dual, context)?;
+    reverse_time(&mut highest.bars);
+
+    let mut dimensions = vec![lowest.bars];
     if let Some((gradient, squares)) = gradient.zip(squares) {
         let (edges, squares) = both(
             lattice.len(),
-            || unpaired(&gradient, 1, edges, &below.merges, context),
-            || unpaired(&gradient, 2, squares, &above.merges, context),
+            || unpaired(&gradient, 1, edges, &lowest.merges, context),
+            || unpaired(&gradient, 2, squares, &highest.merges, context),
         )?;
-        dimensions[1] = tunnels(&gradient, &edges, &squares, field, context)?;
+        dimensions.push(tunnels(&gradient, &edges, &squares, field, context)?);
+    } else if dim == 3 {
+        dimensions.push(BudgetVec::new(CELLS, context));
     }
-    dimensions[dim - 1] = above.bars;
-    dimensions[0] = below.bars;
+    if dim > 1 {
+        dimensions.push(highest.bars);
+    }
     Ok(dimensions)
+}
+
+/// When the critical cells enter, which is all that is needed of the lattice's values.
+struct CriticalTimes {
+    edges: Buffer<f64>,
+    /// Only in a volume, where they join the basins above. In a picture the edges do.
+    squares: Option<Buffer<f64>>,
+    births_below: Buffer<f64>,
+    births_above: Buffer<f64>,
+}
+
+impl CriticalTimes {
+    fn new(
+        gradient: &Gradient,
+        values: Buffer<f64>,
+        below: &Basins,
+        above: &Basins,
+        context: &Context,
+    ) -> Result<Self, Halt> {
+        let lattice = gradient.lattice;
+        let times = |dim| gradient.times(dim, &values, 1.0, &[], context);
+        let others = || {
+            let squares = (lattice.dim() == 3).then(|| times(2)).transpose()?;
+            let births_below = below.births(gradient, &values, context)?;
+            let births_above = above.births(gradient, &values, context)?;
+            Ok((squares, births_below, births_above))
+        };
+        let (edges, (squares, births_below, births_above)) =
+            both(lattice.len(), || times(1), others)?;
+        Ok(Self { edges, squares, births_below, births_above })
+    }
 }
 
 /// The critical cells of dimension `dim` that are not `paired`.

@@ -1,6 +1,6 @@
 //! Sorting by a number, at the speed of sorting integers.
 
-use lamph_runtime::{Buffer, Context, Halt};
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt};
 
 use super::CELLS;
 use crate::Bar;
@@ -11,6 +11,7 @@ pub(super) fn ascending<T>(
     key: impl Fn(&T) -> f64,
     context: &Context,
 ) -> Result<Buffer<u64>, Halt> {
+    // Flipping the sign bit, and all the others of a negative number, orders floats as integers.
     let integer = |index: u64| {
         let bits = key(&items[index as usize]).to_bits();
         bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
@@ -30,6 +31,8 @@ pub(super) fn ascending<T>(
 
 /// Sorts keys whose low halves already ascend: by radix on the high halves, if there are many.
 fn sort(keys: &mut [u64], context: &Context) -> Result<(), Halt> {
+    /// Three digits cover a half, and the counts of one fit in the first cache. With fewer keys than a
+    /// digit has values, the counts would cost more than the keys.
     const BITS: usize = 11;
     const BETWEEN_CHECKS: usize = 1 << 16;
     context.check()?;
@@ -48,6 +51,7 @@ fn sort(keys: &mut [u64], context: &Context) -> Result<(), Halt> {
             (0..3).for_each(|place| counts[place][digit(key, place)] += 1);
         }
     }
+    // There are three passes, so they start from the copy to end in `keys`.
     let mut spare = Buffer::zeroed(keys.len(), CELLS, context)?;
     spare.copy_from_slice(keys);
     let (mut from, mut to) = (&mut *spare, keys);
@@ -67,11 +71,10 @@ fn sort(keys: &mut [u64], context: &Context) -> Result<(), Halt> {
 }
 
 /// Puts bars in the order of a diagram.
-pub(super) fn sort_bars(bars: &mut Vec<Bar>, context: &Context) -> Result<(), Halt> {
+pub(super) fn sort_bars(bars: &mut BudgetVec<Bar>, context: &Context) -> Result<(), Halt> {
     let order = ascending(bars, |bar| -bar.persistence(), context)?;
-    let mut sorted = Vec::new();
-    context.reserve(0, CELLS)?.make_room(&mut sorted, bars.len())?;
-    sorted.extend(order.iter().map(|&index| bars[index as usize]));
+    let sorted = order.iter().map(|&index| bars[index as usize]);
+    let mut sorted = BudgetVec::collect(sorted, CELLS, context)?;
     let runs = sorted.chunk_by_mut(|a, b| a.persistence() == b.persistence());
     for equally_long in runs.filter(|run| run.len() > 1) {
         context.check()?;

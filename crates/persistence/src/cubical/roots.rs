@@ -2,7 +2,7 @@
 
 use crate::union_find::root;
 
-/// The most nodes that [`find_roots`] takes at once.
+/// The most nodes that [`find_roots`] takes at once: as many as a byte can number.
 pub(super) const WALKS: usize = 256;
 
 /// Replaces each of at most [`WALKS`] nodes by its root.
@@ -11,6 +11,7 @@ pub(super) const WALKS: usize = 256;
 /// to the forest, and those that have arrived drop out without a branch.
 #[inline(always)]
 pub(super) fn find_roots(parents: &mut [u32], nodes: &mut [u32; WALKS], count: usize) {
+    /// Each climbs three links. The number is an empirical cross-over that affects only speed.
     const STEPS_TOGETHER: usize = 4;
     let mut walking: [u8; WALKS] = std::array::from_fn(|walk| walk as u8);
     let mut count = count.min(WALKS);

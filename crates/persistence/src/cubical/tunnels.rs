@@ -8,7 +8,7 @@
 
 use std::collections::BinaryHeap;
 
-use lamph_runtime::{Buffer, Context, Halt, Reservation};
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt, Reservation};
 
 use super::chains::{Chain, Chains, Term};
 use super::elder::BATCH;
@@ -25,7 +25,7 @@ pub(super) fn tunnels(
     squares: &[Cell],
     field: Field,
     context: &Context,
-) -> Result<Vec<Bar>, Halt> {
+) -> Result<BudgetVec<Bar>, Halt> {
     let by_value = |cells| order::ascending(cells, |cell: &Cell| cell.value, context);
     let rank_edges = || {
         let order = by_value(edges)?;
@@ -57,13 +57,13 @@ pub(super) fn tunnels(
         chains,
         by_pivot: Buffer::zeroed(edges.len(), CELLS, context)?,
         working: BinaryHeap::new(),
-        reduced: Vec::new(),
-        reservation: context.reserve(0, CELLS)?,
+        working_memory: context.reserve(0, CELLS)?,
+        reduced: BudgetVec::new(CELLS, context),
     };
-    let mut bars = Vec::new();
-    reduction.reservation.make_room(&mut bars, squares.len())?;
+    let mut bars = BudgetVec::with_capacity(squares.len(), CELLS, context)?;
     // Columns come in no order of memory. Looked up a batch at a time, their cache misses overlap.
-    let (mut batch, mut pairs) = (Vec::new(), Vec::new());
+    let mut batch = Vec::new();
+    let mut pairs = Vec::new();
     for indices in square_order.chunks(BATCH) {
         batch.extend(indices.iter().map(|&index| {
             let column = columns[index as usize];
@@ -74,7 +74,7 @@ pub(super) fn tunnels(
         }
         bars.extend(pairs.drain(..).map(|(row, index)| {
             Bar::new(edges[edge_order[row] as usize].value, squares[index].value)
-        }));
+        }))?;
         stage.advance(indices.len())?;
     }
     bars.retain(|bar| bar.birth < bar.death);
@@ -88,8 +88,9 @@ struct Reduction {
     by_pivot: Buffer<Chain>,
     /// The column being reduced, with like terms not yet collected.
     working: BinaryHeap<Term>,
-    reduced: Vec<Term>,
-    reservation: Reservation,
+    working_memory: Reservation,
+    /// Scratch for a column that is about to be stored.
+    reduced: BudgetVec<Term>,
 }
 
 impl Reduction {
@@ -101,7 +102,7 @@ impl Reduction {
         context: &Context,
     ) -> Result<Option<usize>, Halt> {
         if let Some(first) = first
-            && first.bundle == Chain::ZERO
+            && !first.is_bundle()
             && self.by_pivot[first.row as usize] == Chain::ZERO
         {
             self.by_pivot[first.row as usize] = column;
@@ -112,17 +113,16 @@ impl Reduction {
         while let Some(first) = self.pop() {
             context.check()?;
             let other = self.by_pivot[first.row as usize];
-            if first.bundle != Chain::ZERO {
+            if first.is_bundle() {
                 self.add(first.bundle, 0, first.coefficient)?;
             } else if other != Chain::ZERO {
                 let inverse = field.negative_inverse(self.chains.terms(other)[0].coefficient);
                 self.add(other, 1, field.add_product(0, first.coefficient, inverse))?;
             } else {
                 self.reduced.clear();
-                self.reservation.make_room(&mut self.reduced, 1 + self.working.len())?;
-                self.reduced.push(first);
+                self.reduced.push(first)?;
                 while let Some(term) = self.pop() {
-                    self.reduced.push(term);
+                    self.reduced.push(term)?;
                 }
                 self.by_pivot[first.row as usize] = self.chains.store(&self.reduced)?;
                 return Ok(Some(first.row as usize));
@@ -133,11 +133,15 @@ impl Reduction {
 
     /// Adds `factor` times the terms of `chain` after the first `skip`.
     fn add(&mut self, chain: Chain, skip: usize, factor: u32) -> Result<(), Halt> {
-        let (field, terms) = (self.chains.field, &self.chains.terms(chain)[skip..]);
+        let field = self.chains.field;
+        let terms = &self.chains.terms(chain)[skip..];
         if self.working.capacity() - self.working.len() < terms.len() {
-            let mut storage = std::mem::take(&mut self.working).into_vec();
-            self.reservation.make_room(&mut storage, terms.len())?;
-            self.working = storage.into();
+            let len = self.working.len();
+            let capacity = (len + terms.len()).max(2 * self.working.capacity());
+            self.working_memory.cover(capacity * size_of::<Term>())?;
+            self.working
+                .try_reserve_exact(capacity - len)
+                .map_err(|_| self.working_memory.refused())?;
         }
         for term in terms {
             self.working.push(term.times(factor, field));

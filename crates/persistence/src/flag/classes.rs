@@ -1,124 +1,207 @@
 //! The living homology classes of one dimension, and the coordinates of simplices in them.
 //!
-//! A simplex that gave birth is its own class. One that is matched with a coface equals the rest of
-//! that coface's boundary, all older. Any other is zero. When a boundary sums to something other
-//! than zero, the youngest class in it dies, and stands from then on for the rest of the sum.
-//! Coordinates are computed only when asked for, remembered, and brought up to date lazily. The idea
-//! is that of RedZeD (arXiv:2606.06310).
+//! A boundary is written in the classes that are alive, and the youngest in it dies. The idea is
+//! that of RedZeD (arXiv:2606.06310). Plainly:
+//!
+//! ```text
+//! coordinates(simplex):
+//!     if it started a class that lives:   that class
+//!     if it started a class that died:    the coordinates of what the class was replaced by
+//!     if it is matched with a coface:     the coordinates of the rest of that coface's boundary
+//!     otherwise:                          0
+//!
+//! reduce_boundary(coface):
+//!     sum = Σ ± coordinates(face), over the faces of coface
+//!     if sum ≠ 0:
+//!         the youngest class in sum dies; solve sum = 0 for it, and replace it by the result
+//! ```
+//!
+//! "Otherwise" covers the simplices that killed a class or are matched with a face. Neither kind can
+//! be the last simplex of a cycle, so leaving them out changes no pair. The recursion ends because a
+//! class is replaced by older ones, and because the [matching](super::matching) is acyclic.
+//!
+//! Here each simplex that the recursion meets becomes a [`Node`], which remembers its sum. A death
+//! does not rewrite those sums: each is brought up to date when it is next needed.
+//!
+//! # Invariants
+//!
+//! 1. The terms of a node always sum to its coordinates, though they may name nodes that are not
+//!    living classes. Following terms from node to node never leads back.
+//! 2. A node is *fresh* if its terms name only living classes. That is known if it has no terms, or
+//!    if no class has died since they were checked.
+//! 3. A class gets its node when it starts, for no coface can have come before. So of two classes
+//!    the younger has the greater number.
+//! 4. A simplex whose edge comes before that of the eldest living class is zero for good, since it
+//!    depends only on classes that are older still. When no class lives, every node can be forgotten.
 
 use std::hash::Hasher;
 
 use hashbrown::HashTable;
 use lamph_filtrations::Edge;
-use lamph_runtime::{Context, Halt, Reservation};
+use lamph_runtime::{BudgetVec, Context, Halt, Reservation};
 use rustc_hash::FxHasher;
 
 use super::WORK;
-use crate::Field;
+use crate::error::out_of_indices;
+use crate::{Field, MAX_DIM};
 
+/// The index starts with room for this many nodes, which spares a small job the first few rehashes.
+const FIRST_CAPACITY: usize = 64;
+/// Clearing the index costs its capacity, so it waits until one place in this many is taken.
+const WORTH_CLEARING: usize = 8;
+/// Compacting sorts the nodes, so it waits until it would free this many terms for each.
+const WORTH_COMPACTING: usize = 4;
+
+/// A multiple of a node.
 #[derive(Debug, Clone, Copy)]
-struct Term {
+struct Multiple {
     node: u32,
     coefficient: u32,
 }
 
-/// A simplex that has been met. Nodes are numbered as they are made, so classes are in birth order.
-#[derive(Debug, Clone, Copy)]
-struct Node {
-    /// Where its terms are in the arena.
-    start: usize,
-    len: u32,
-    /// The count of deaths when all its terms were last seen alive, or one of the marks below.
-    checked: u32,
+/// What is known of a node. An enum would say the same, but make a [`Node`] half as large again.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct State(u32);
+
+impl State {
+    /// It is a living class, and has no terms.
+    const LIVING: Self = Self(u32::MAX);
+    /// It is a sum, whose terms have never been looked at.
+    const UNCHECKED: Self = Self(u32::MAX - 1);
+    /// There are no more deaths than nodes, so with this many their count stays below the two marks.
+    const MOST_NODES: usize = Self::UNCHECKED.0 as usize - 1;
+
+    /// It is a sum, whose terms were all living classes when `deaths` had died.
+    #[inline(always)]
+    fn checked_at(deaths: u32) -> Self {
+        Self(deaths)
+    }
 }
 
-const LIVING: u32 = u32::MAX;
-const STALE: u32 = u32::MAX - 1;
+/// A simplex that has been met, or a boundary: a living class, or a sum of other nodes.
+#[derive(Debug, Clone, Copy)]
+struct Node {
+    /// Where its terms start in the arena.
+    start: usize,
+    len: u32,
+    state: State,
+}
+
+impl Node {
+    const ZERO: Self = Self { start: 0, len: 0, state: State::UNCHECKED };
+
+    #[inline(always)]
+    fn is_living(self) -> bool {
+        self.state == State::LIVING
+    }
+
+    #[inline(always)]
+    fn terms(self, arena: &[Multiple]) -> &[Multiple] {
+        &arena[self.start..][..self.len as usize]
+    }
+}
+
+/// The start of a class.
+#[derive(Clone, Copy)]
+struct Birth {
+    node: u32,
+    edge: Edge,
+}
 
 pub(super) struct Classes {
     field: Field,
     /// Vertices in a simplex.
     width: usize,
     /// The ascending vertices of each node's simplex.
-    simplices: Vec<u32>,
+    simplices: BudgetVec<u32>,
+    /// The nodes, by their simplices.
     index: HashTable<u32>,
-    nodes: Vec<Node>,
-    terms: Vec<Term>,
+    index_memory: Reservation,
+    nodes: BudgetVec<Node>,
+    /// The terms of all nodes. No two share any.
+    arena: BudgetVec<Multiple>,
     /// Terms in the arena that no node uses any more.
     garbage: usize,
-    /// Every class with the edge that brought it, oldest first; all before `eldest` are dead.
-    births: Vec<(u32, Edge)>,
+    /// Every class, oldest first.
+    births: BudgetVec<Birth>,
+    /// The position in `births` of the first that lives.
     eldest: usize,
     deaths: u32,
     /// Scratch: a coefficient for each node, all zero between sums.
-    sums: Vec<u32>,
+    sums: BudgetVec<u32>,
+    /// Scratch: the nodes whose `sums` have been added to, with repeats.
     touched: Vec<u32>,
-    stack: Vec<u32>,
-    memory: Reservation,
+    /// Scratch: nodes that wait for their terms to be refreshed.
+    stack: BudgetVec<u32>,
 }
 
 fn hash(simplex: &[u32]) -> u64 {
     let mut hasher = FxHasher::default();
-    simplex.iter().for_each(|&vertex| hasher.write_u32(vertex));
+    for &vertex in simplex {
+        hasher.write_u32(vertex);
+    }
     hasher.finish()
 }
 
 impl Classes {
     pub(super) fn new(dim: usize, field: Field, context: &Context) -> Result<Self, Halt> {
-        let (simplices, index, nodes, terms, births, sums, touched, stack) = Default::default();
-        let memory = context.reserve(0, WORK)?;
-        let (width, garbage, eldest, deaths) = (dim + 1, 0, 0, 0);
         Ok(Self {
             field,
-            width,
-            simplices,
-            index,
-            nodes,
-            terms,
-            garbage,
-            births,
-            eldest,
-            deaths,
-            sums,
-            touched,
-            stack,
-            memory,
+            width: dim + 1,
+            simplices: BudgetVec::new(WORK, context),
+            index: HashTable::new(),
+            index_memory: context.reserve(0, WORK)?,
+            nodes: BudgetVec::new(WORK, context),
+            arena: BudgetVec::new(WORK, context),
+            garbage: 0,
+            births: BudgetVec::new(WORK, context),
+            eldest: 0,
+            deaths: 0,
+            sums: BudgetVec::new(WORK, context),
+            touched: Vec::new(),
+            stack: BudgetVec::new(WORK, context),
         })
     }
 
     /// The edge that brought the oldest living class. Every earlier simplex is zero for good.
     pub(super) fn eldest(&self) -> Option<Edge> {
-        self.births.get(self.eldest).map(|&(_, edge)| edge)
+        self.births.get(self.eldest).map(|birth| birth.edge)
     }
 
     /// The edges that brought the living classes.
     pub(super) fn living(&self) -> impl Iterator<Item = Edge> {
-        let living =
-            self.births.iter().filter(|(node, _)| self.nodes[*node as usize].checked == LIVING);
-        living.map(|&(_, edge)| edge)
+        self.births.iter().filter(|birth| self.lives(birth)).map(|birth| birth.edge)
+    }
+
+    fn lives(&self, birth: &Birth) -> bool {
+        self.nodes[birth.node as usize].is_living()
     }
 
     /// Starts the class of `simplex`, which enters with `edge`.
-    pub(super) fn bear(&mut self, simplex: &[u32], edge: Edge) -> Result<(), Halt> {
+    pub(super) fn start_class(&mut self, simplex: &[u32], edge: Edge) -> Result<(), Halt> {
+        let known = self.nodes.len();
         let node = self.node(simplex)?;
-        self.nodes[node as usize].checked = LIVING;
-        self.memory.push(&mut self.births, (node, edge))
+        debug_assert_eq!(node as usize, known, "a simplex enters before its cofaces");
+        self.nodes[node as usize].state = State::LIVING;
+        self.births.push(Birth { node, edge })
     }
 
     /// Makes the boundary of `coface` zero. If that kills a class, returns the edge that brought it.
     ///
-    /// `partner` gives the vertex that extends a simplex to the coface it is matched with, if any.
-    pub(super) fn bound(
+    /// `partner` gives the vertex that extends a simplex to the coface it is matched with, if any. It
+    /// is asked only when a simplex gets its node.
+    pub(super) fn reduce_boundary(
         &mut self,
         coface: &[u32],
         mut partner: impl FnMut(&[u32]) -> Option<u32>,
         context: &Context,
     ) -> Result<Option<Edge>, Halt> {
-        let (known, mut face) = (self.nodes.len(), [0; crate::MAX_DIM + 2]);
+        let mut face = [0; MAX_DIM + 2];
         let face = &mut face[..self.width];
+        let mut matched = [0; MAX_DIM + 2];
+        let mut node = self.nodes.len();
         let boundary = self.faces(coface, None, face)?;
-        // New nodes are appended, so this meets every simplex that the boundary flows to.
-        let (mut node, mut matched) = (known, [0; crate::MAX_DIM + 2]);
+        // New nodes are appended, so this meets every new simplex that the boundary flows to.
         while node < self.nodes.len() {
             let simplex = &self.simplices[node * self.width..][..self.width];
             if let Some(vertex) = partner(simplex) {
@@ -132,83 +215,95 @@ impl Classes {
             node += 1;
         }
         for at in boundary.start..boundary.start + boundary.len as usize {
-            self.refresh(self.terms[at].node, context)?;
+            self.refresh(self.arena[at].node, context)?;
         }
         let sum = self.substitute(boundary)?;
-        let killed = self.kill(sum);
-        self.tidy()?;
+        let killed = self.kill_youngest(sum);
+        if self.eldest().is_none() {
+            if WORTH_CLEARING * self.index.len() >= self.index.capacity() {
+                self.forget_all();
+            }
+        } else if self.garbage > (self.arena.len() / 2).max(WORTH_COMPACTING * self.nodes.len()) {
+            self.compact();
+        }
         Ok(killed)
     }
 
     /// The node of a simplex, made as zero if it is new.
     #[inline]
     fn node(&mut self, simplex: &[u32]) -> Result<u32, Halt> {
-        let (width, hashed) = (self.width, hash(simplex));
+        let width = self.width;
+        let hashed = hash(simplex);
         let stored = |node: &u32| &self.simplices[*node as usize * width..][..width];
         let same = |node: &u32| stored(node).iter().zip(simplex).all(|(x, y)| x == y);
         if let Some(&node) = self.index.find(hashed, same) {
             return Ok(node);
         }
-        let node = u32::try_from(self.nodes.len()).ok().filter(|&node| node < STALE);
-        let node = node.ok_or_else(|| self.memory.refused())?;
+        if self.nodes.len() >= State::MOST_NODES {
+            return Err(out_of_indices(&self.nodes, WORK));
+        }
+        let node = self.nodes.len() as u32;
         if self.index.len() == self.index.capacity() {
-            let more = self.index.len().max(64);
-            self.memory.grow(8 * more)?;
+            // A full table doubles. Only the size of the first is not known beforehand.
+            self.index_memory.cover(2 * self.index.allocation_size())?;
             self.index
-                .try_reserve(more, |node| hash(stored(node)))
-                .map_err(|_| self.memory.refused())?;
+                .try_reserve(self.index.len().max(FIRST_CAPACITY), |node| hash(stored(node)))
+                .map_err(|_| self.index_memory.refused())?;
+            self.index_memory.cover(self.index.allocation_size())?;
         }
         self.index.insert_unique(hashed, node, |node| hash(stored(node)));
-        self.memory.make_room(&mut self.simplices, width)?;
-        self.simplices.extend(simplex.iter().copied());
-        self.memory.push(&mut self.nodes, Node { start: 0, len: 0, checked: 0 })?;
-        self.memory.push(&mut self.sums, 0)?;
+        self.simplices.extend(simplex.iter().copied())?;
+        self.nodes.push(Node::ZERO)?;
+        self.sums.push(0)?;
         Ok(node)
     }
 
-    /// The boundary of `coface`; or, with `solved`, what the face without that vertex equals if the
-    /// boundary is zero.
+    /// The boundary of `coface`; or, with `solved`, what the face without the vertex at that position
+    /// equals if the boundary is zero. `face` is scratch.
     fn faces(
         &mut self,
         coface: &[u32],
         solved: Option<usize>,
         face: &mut [u32],
     ) -> Result<Node, Halt> {
-        self.memory.make_room(&mut self.terms, coface.len())?;
-        let start = self.terms.len();
-        face.iter_mut().zip(&coface[1..]).for_each(|(slot, &vertex)| *slot = vertex);
+        let start = self.arena.len();
+        for (slot, &vertex) in face.iter_mut().zip(&coface[1..]) {
+            *slot = vertex;
+        }
         for omitted in 0..coface.len() {
             if omitted > 0 {
                 face[omitted - 1] = coface[omitted - 1];
             }
             if solved != Some(omitted) {
+                // Face i has the sign (−1)^i, and solving for face j multiplies by −(−1)^j.
                 let coefficient = self.field.sign(omitted + solved.map_or(0, |at| at + 1));
                 let node = self.node(face)?;
-                self.terms.push(Term { node, coefficient });
+                self.arena.push(Multiple { node, coefficient })?;
             }
         }
-        Ok(Node { start, len: (self.terms.len() - start) as u32, checked: STALE })
+        Ok(Node { start, len: (self.arena.len() - start) as u32, state: State::UNCHECKED })
     }
 
     #[inline]
     fn is_fresh(&self, node: Node) -> bool {
-        (node.len == 0) | (node.checked == self.deaths)
+        (node.len == 0) | (node.state == State::checked_at(self.deaths))
     }
 
     /// Writes a node, and those it depends on, in living classes. The chain can be as long as the
     /// data, so the stack is explicit.
     fn refresh(&mut self, root: u32, context: &Context) -> Result<(), Halt> {
-        self.stack.push(root);
+        self.stack.push(root)?;
         while let Some(&top) = self.stack.last() {
-            let (node, depth) = (self.nodes[top as usize], self.stack.len());
+            let node = self.nodes[top as usize];
             if !self.is_fresh(node) {
+                let depth = self.stack.len();
                 let mut all_living = true;
-                for term in &self.terms[node.start..][..node.len as usize] {
+                for term in node.terms(&self.arena) {
                     let child = self.nodes[term.node as usize];
-                    if child.checked != LIVING {
+                    if !child.is_living() {
                         all_living = false;
                         if !self.is_fresh(child) {
-                            self.memory.push(&mut self.stack, term.node)?;
+                            self.stack.push(term.node)?;
                         }
                     }
                 }
@@ -216,7 +311,7 @@ impl Classes {
                     continue;
                 }
                 let node = if all_living { node } else { self.substitute(node)? };
-                self.nodes[top as usize] = Node { checked: self.deaths, ..node };
+                self.nodes[top as usize] = Node { state: State::checked_at(self.deaths), ..node };
                 context.check()?;
             }
             self.stack.pop();
@@ -224,82 +319,86 @@ impl Classes {
         Ok(())
     }
 
-    /// Sums the terms of a node, all fresh, in living classes.
+    /// Sums the terms of a node, all fresh, in living classes. Its old terms become garbage.
     fn substitute(&mut self, node: Node) -> Result<Node, Halt> {
-        let (field, sums, touched) = (self.field, &mut self.sums[..], &mut self.touched);
-        for term in &self.terms[node.start..][..node.len as usize] {
-            let (child, own) = (self.nodes[term.node as usize], [Term { coefficient: 1, ..*term }]);
-            let parts = match child.checked {
-                LIVING => &own[..],
-                _ => &self.terms[child.start..][..child.len as usize],
-            };
+        let field = self.field;
+        let sums = &mut self.sums[..];
+        let touched = &mut self.touched;
+        for term in node.terms(&self.arena) {
+            let child = self.nodes[term.node as usize];
+            let itself = [Multiple { coefficient: 1, ..*term }];
+            let parts = if child.is_living() { &itself[..] } else { child.terms(&self.arena) };
             touched.extend(parts.iter().map(|part| {
                 let sum = &mut sums[part.node as usize];
                 *sum = field.add_product(*sum, term.coefficient, part.coefficient);
                 part.node
             }));
         }
-        self.memory.make_room(&mut self.terms, touched.len())?;
-        let (start, mut len) = (self.terms.len(), 0);
-        self.terms.resize(start + touched.len(), Term { node: 0, coefficient: 0 });
+        let start = self.arena.len();
+        self.arena.resize(start + touched.len(), Multiple { node: 0, coefficient: 0 })?;
+        let mut len = 0;
+        // Taking a sum leaves zero, so a repeat is dropped like a term that has cancelled.
         for node in touched.drain(..) {
             let coefficient = std::mem::take(&mut sums[node as usize]);
-            self.terms[start + len] = Term { node, coefficient };
+            self.arena[start + len] = Multiple { node, coefficient };
             len += usize::from(coefficient != 0);
         }
-        self.terms.truncate(start + len);
+        self.arena.truncate(start + len);
         self.garbage += node.len as usize;
-        Ok(Node { start: if len == 0 { 0 } else { start }, len: len as u32, checked: self.deaths })
+        Ok(Node {
+            start: if len == 0 { 0 } else { start },
+            len: len as u32,
+            state: State::checked_at(self.deaths),
+        })
     }
 
-    /// Solves `sum = 0` for its youngest class.
-    fn kill(&mut self, sum: Node) -> Option<Edge> {
-        let terms = &mut self.terms[sum.start..][..sum.len as usize];
+    /// Solves `sum = 0` for its youngest class, if it has any, and returns the edge that brought it.
+    fn kill_youngest(&mut self, sum: Node) -> Option<Edge> {
+        let terms = &mut self.arena[sum.start..][..sum.len as usize];
         let at = (0..terms.len()).max_by_key(|&at| terms[at].node)?;
         terms.swap(at, sum.len as usize - 1);
-        let (youngest, rest) = terms.split_last_mut()?;
+        let (&mut youngest, rest) = terms.split_last_mut()?;
         let factor = self.field.negative_inverse(youngest.coefficient);
-        rest.iter_mut().for_each(|term| {
-            term.coefficient = self.field.add_product(0, factor, term.coefficient)
-        });
+        for term in rest {
+            term.coefficient = self.field.add_product(0, factor, term.coefficient);
+        }
         self.deaths += 1;
         self.garbage += 1;
         self.nodes[youngest.node as usize] =
-            Node { start: sum.start, len: sum.len - 1, checked: self.deaths };
-        let (_, edge) = self.births[self.births.partition_point(|&(node, _)| node < youngest.node)];
-        let dead = self.births[self.eldest..]
-            .iter()
-            .take_while(|(node, _)| self.nodes[*node as usize].checked != LIVING);
+            Node { start: sum.start, len: sum.len - 1, state: State::checked_at(self.deaths) };
+        let dead = self.births[self.eldest..].iter().take_while(|birth| !self.lives(birth));
         self.eldest += dead.count();
-        Some(edge)
+        Some(self.births[self.births.partition_point(|birth| birth.node < youngest.node)].edge)
     }
 
-    /// Forgets everything once no class lives, and otherwise keeps the arena mostly in use.
-    fn tidy(&mut self) -> Result<(), Halt> {
-        if self.eldest().is_none() {
-            // Clearing costs the index's capacity, which a few nodes would not pay for.
-            if 8 * self.index.len() < self.index.capacity() {
-                return Ok(());
-            }
-            self.index.clear();
-            self.simplices.clear();
-            self.nodes.clear();
-            self.terms.clear();
-            self.births.clear();
-            self.sums.clear();
-            (self.garbage, self.eldest, self.deaths) = (0, 0, 0);
-        } else if self.garbage > (self.terms.len() / 2).max(4 * self.nodes.len()) {
-            let mut order: Vec<_> = self.nodes.iter_mut().filter(|node| node.len > 0).collect();
-            order.sort_unstable_by_key(|node| node.start);
-            let mut end = 0;
-            for node in order {
-                self.terms.copy_within(node.start..node.start + node.len as usize, end);
-                (node.start, end) = (end, end + node.len as usize);
-            }
-            self.terms.truncate(end);
-            self.nodes.iter_mut().filter(|node| node.len == 0).for_each(|node| node.start = 0);
-            self.garbage = 0;
+    /// Drops every node. No class may be alive.
+    fn forget_all(&mut self) {
+        self.index.clear();
+        self.simplices.clear();
+        self.nodes.clear();
+        self.arena.clear();
+        self.births.clear();
+        self.sums.clear();
+        self.garbage = 0;
+        self.eldest = 0;
+        self.deaths = 0;
+    }
+
+    /// Closes the gaps in the arena.
+    fn compact(&mut self) {
+        let mut order: Vec<_> = self.nodes.iter_mut().filter(|node| node.len > 0).collect();
+        order.sort_unstable_by_key(|node| node.start);
+        let mut end = 0;
+        for node in order {
+            self.arena.copy_within(node.start..node.start + node.len as usize, end);
+            node.start = end;
+            end += node.len as usize;
         }
-        Ok(())
+        self.arena.truncate(end);
+        // Even an empty range must lie within the arena.
+        for node in self.nodes.iter_mut().filter(|node| node.len == 0) {
+            node.start = 0;
+        }
+        self.garbage = 0;
     }
 }

@@ -8,9 +8,14 @@ use lamph_runtime::{Buffer, Context, Halt, dispatch, grain};
 use rayon::prelude::*;
 
 use super::WORK;
-use super::bits::{Block, insert, intersect};
+use super::blocks::{Block, insert, intersect};
 use super::lune::Lunes;
 
+/// Rows of up to this many blocks, 2,048 vertices, are always read whole: a window that varies would
+/// cost more in branches than it saves in blocks. The cross-over is empirical, and affects only speed.
+const WHOLE_ROW: usize = 4;
+
+/// Each row holds its own vertex, and the neighbours of that.
 pub(super) struct BitMatrix {
     bits: Buffer<Block>,
     /// Blocks in a row.
@@ -41,7 +46,9 @@ impl BitMatrix {
     pub(super) fn new(n: usize, context: &Context) -> Result<Self, Halt> {
         let width = n.div_ceil(Block::BITS);
         let mut bits = Buffer::zeroed(n.saturating_mul(width), WORK, context)?;
-        bits.chunks_exact_mut(width).zip(0..).for_each(|(row, vertex)| insert(row, vertex));
+        for (row, vertex) in bits.chunks_exact_mut(width).zip(0..) {
+            insert(row, vertex);
+        }
         Ok(Self { bits, width })
     }
 
@@ -73,8 +80,7 @@ impl BitMatrix {
     pub(super) fn growing(&mut self) -> Growing<'_> {
         let occupied = |block: &Block| !block.is_empty();
         let span = |row: &[Block]| match row.len() {
-            // A window that varies would cost more in branches than it saves in blocks.
-            width @ ..=4 => 0..width,
+            width @ ..=WHOLE_ROW => 0..width,
             _ => {
                 row.iter().position(occupied).unwrap_or(0)
                     ..row.iter().rposition(occupied).map_or(0, |last| last + 1)
@@ -134,7 +140,8 @@ impl Lunes for Growing<'_> {
     fn enter(&mut self, edge: Edge) {
         for (end, other) in [(edge.a, edge.b), (edge.b, edge.a)] {
             insert(&mut self.bits[end as usize * self.width..], other);
-            let (span, block) = (&mut self.spans[end as usize], other as usize / Block::BITS);
+            let span = &mut self.spans[end as usize];
+            let block = other as usize / Block::BITS;
             *span = span.start.min(block)..span.end.max(block + 1);
         }
     }

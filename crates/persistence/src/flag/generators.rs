@@ -1,11 +1,11 @@
 //! The vertices behind each bar, and a cycle for each loop.
 
 use lamph_filtrations::{Edge, Filtration, Storage};
-use lamph_runtime::{Context, Halt, grain};
+use lamph_runtime::{BudgetVec, Context, Halt, grain};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Pair;
+use super::ledger::Interval;
 use super::sparse::Adjacency;
 use crate::{Bar, Error, Field};
 
@@ -25,8 +25,14 @@ pub struct Generator {
 
 impl Generator {
     /// Replaces each vertex `v` by `rows[v]`, for a filtration of a selection of rows.
+    ///
+    /// # Panics
+    ///
+    /// If `rows` is too short to have an entry for one of the vertices.
     pub fn renumber(&mut self, rows: &[usize]) {
-        self.cycle.iter_mut().for_each(|vertex| *vertex = rows[*vertex]);
+        for vertex in &mut self.cycle {
+            *vertex = rows[*vertex];
+        }
         for ends in [&mut self.birth].into_iter().chain(&mut self.death) {
             *ends = ends.map(|vertex| rows[vertex]);
             ends.sort_unstable();
@@ -35,60 +41,77 @@ impl Generator {
 }
 
 /// For each dimension, the generators of the bars of [`diagram`](crate::diagram), in their order.
+///
+/// ```
+/// use lamph_persistence::filtrations::{EdgeValues, Filtration};
+/// use lamph_persistence::geometry::PointCloud;
+/// use lamph_persistence::{Context, Field, generators};
+///
+/// let context = Context::default();
+/// let corners = PointCloud::from_rows([[0.0, 0.0], [3.0, 0.0], [3.0, 4.0], [0.0, 4.0]])?;
+/// let rips = Filtration::new(EdgeValues::new(corners), None, &context)?;
+/// let rim = &generators(&rips, 1, Field::default(), &context)?[1][0];
+/// assert_eq!(rim.birth, [0, 3]);
+/// assert_eq!(rim.cycle, [0, 1, 2, 3]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`diagram`](crate::diagram).
 pub fn generators(
     filtration: &Filtration,
     max_dim: usize,
     field: Field,
     context: &Context,
 ) -> Result<Vec<Vec<Generator>>, Error> {
-    let dimensions = super::pairs(filtration, max_dim, field, context)?.into_iter().enumerate();
+    let dimensions = super::intervals(filtration, max_dim, field, context)?.into_iter().enumerate();
     Ok(dimensions
-        .map(|(dim, pairs)| describe(filtration, dim, pairs, usize::MAX, context))
+        .map(|(dim, intervals)| describe(filtration, dim, intervals, usize::MAX, context))
         .collect::<Result<_, _>>()?)
 }
 
 /// The first `count` generators of dimension 1, without the cost of the other cycles.
+#[doc(hidden)]
 pub fn longest_loops(
     filtration: &Filtration,
     count: usize,
     field: Field,
     context: &Context,
 ) -> Result<Vec<Generator>, Error> {
-    Ok(describe(
-        filtration,
-        1,
-        super::pairs(filtration, 1, field, context)?.swap_remove(1),
-        count,
-        context,
-    )?)
+    let loops = super::intervals(filtration, 1, field, context)?.swap_remove(1);
+    Ok(describe(filtration, 1, loops, count, context)?)
 }
 
 fn describe(
     filtration: &Filtration,
     dim: usize,
-    mut pairs: Vec<Pair>,
+    mut intervals: BudgetVec<Interval>,
     count: usize,
     context: &Context,
 ) -> Result<Vec<Generator>, Halt> {
-    pairs.sort_unstable_by(|x, y| x.bar().longest_first(&y.bar()).then(x.birth.cmp(&y.birth)));
-    pairs.truncate(count);
-    let cycles =
-        if dim == 1 { cycles(filtration, &pairs, context)? } else { vec![Vec::new(); pairs.len()] };
+    intervals.sort_unstable_by(|x, y| x.bar().longest_first(&y.bar()).then(x.birth.cmp(&y.birth)));
+    intervals.truncate(count);
+    let cycles = if dim == 1 {
+        cycles(filtration, &intervals, context)?
+    } else {
+        vec![Vec::new(); intervals.len()]
+    };
     let ends = |edge: Edge| [edge.b as usize, edge.a as usize];
-    let generator = |(pair, cycle): (&Pair, _)| Generator {
-        bar: pair.bar(),
-        birth: ends(pair.birth),
-        death: pair.death.map(ends),
+    let generator = |(interval, cycle): (&Interval, _)| Generator {
+        bar: interval.bar(),
+        birth: ends(interval.birth),
+        death: interval.death.map(ends),
         cycle,
     };
-    Ok(pairs.iter().zip(cycles).map(generator).collect())
+    Ok(intervals.iter().zip(cycles).map(generator).collect())
 }
 
 /// Any cycle whose last edge is the birth edge will do: if it bounded before the death, that edge
 /// would be the pivot of an earlier column.
 fn cycles(
     filtration: &Filtration,
-    loops: &[Pair],
+    loops: &[Interval],
     context: &Context,
 ) -> Result<Vec<Vec<usize>>, Halt> {
     let n = filtration.vertices().len();
@@ -101,7 +124,8 @@ fn cycles(
             table.neighbours(vertex, n, end + 1).filter(earlier).for_each(visit);
         }),
         Storage::Sparse(list) => {
-            let (edges, adjacency) = (list.edges(), Adjacency::new(n, list.edges(), context)?);
+            let edges = list.edges();
+            let adjacency = Adjacency::new(n, edges, context)?;
             shortest_cycles(n, loops, context, |vertex, last, visit| {
                 let earlier =
                     adjacency.of(vertex).iter().filter(|&&[_, rank]| edges[rank as usize] < last);
@@ -115,14 +139,15 @@ fn cycles(
 /// the vertices joined to one by edges before a given edge.
 fn shortest_cycles(
     n: usize,
-    loops: &[Pair],
+    loops: &[Interval],
     context: &Context,
     neighbours: impl Fn(u32, Edge, &mut dyn FnMut(u32)) + Sync,
 ) -> Result<Vec<Vec<usize>>, Halt> {
     const UNSEEN: u32 = u32::MAX;
     let stage = context.stage("cycles", loops.len());
-    let search = |parents: &mut Vec<u32>, &Pair { birth, .. }: &Pair| {
-        let (mut queue, mut head) = (vec![birth.a], 0);
+    let search = |parents: &mut Vec<u32>, &Interval { birth, .. }: &Interval| {
+        let mut queue = vec![birth.a];
+        let mut head = 0;
         parents[birth.a as usize] = birth.a;
         while parents[birth.b as usize] == UNSEEN {
             let vertex = queue[head];
@@ -138,11 +163,13 @@ fn shortest_cycles(
         let parent =
             |&vertex: &usize| (vertex != birth.a as usize).then(|| parents[vertex] as usize);
         let cycle = std::iter::successors(Some(birth.b as usize), parent).collect();
-        queue.into_iter().for_each(|vertex| parents[vertex as usize] = UNSEEN);
+        for vertex in queue {
+            parents[vertex as usize] = UNSEEN;
+        }
         stage.advance(1).map(|()| cycle)
     };
     // A cancelled search leaves marks behind, so the next must not start.
     let checked =
-        |parents: &mut Vec<u32>, pair| context.check().and_then(|()| search(parents, pair));
+        |parents: &mut Vec<u32>, interval| context.check().and_then(|()| search(parents, interval));
     loops.par_iter().with_min_len(grain(2000)).map_init(|| vec![UNSEEN; n], checked).collect()
 }

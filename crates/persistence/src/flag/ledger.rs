@@ -1,7 +1,7 @@
 //! The births and deaths that critical simplices cause.
 
 use lamph_filtrations::Edge;
-use lamph_runtime::{Context, Halt, Reservation};
+use lamph_runtime::{BudgetVec, Context, Halt};
 
 use super::WORK;
 use super::classes::Classes;
@@ -10,12 +10,12 @@ use crate::{Bar, Field};
 
 /// A bar, and the edges whose values are its ends. In dimension 0 the first is a vertex, twice.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Pair {
+pub(super) struct Interval {
     pub(super) birth: Edge,
     pub(super) death: Option<Edge>,
 }
 
-impl Pair {
+impl Interval {
     pub(super) fn bar(&self) -> Bar {
         Bar::new(self.birth.value, self.death.map_or(f64::INFINITY, |edge| edge.value))
     }
@@ -26,8 +26,8 @@ pub(super) struct Ledger<'a> {
     components: UnionFind,
     /// The classes of dimensions 1 and up.
     classes: Vec<Classes>,
-    pairs: Vec<Vec<Pair>>,
-    memory: Reservation,
+    /// The bars that have ended, by dimension.
+    intervals: Vec<BudgetVec<Interval>>,
     context: &'a Context,
 }
 
@@ -40,13 +40,11 @@ impl<'a> Ledger<'a> {
     ) -> Result<Self, Halt> {
         let classes =
             (1..=max_dim).map(|dim| Classes::new(dim, field, context)).collect::<Result<_, _>>()?;
-        let (pairs, memory) = (vec![Vec::new(); max_dim + 1], context.reserve(0, WORK)?);
         Ok(Self {
             vertices,
             components: UnionFind::new(vertices.len()),
             classes,
-            pairs,
-            memory,
+            intervals: Vec::from_fn(max_dim + 1, |_| BudgetVec::new(WORK, context)),
             context,
         })
     }
@@ -65,6 +63,7 @@ impl<'a> Ledger<'a> {
         self.classes.get(dim - 1)?.eldest()
     }
 
+    /// A vertex as an edge to itself, so that the elder of two is the lesser.
     fn vertex(&self, vertex: u32) -> Edge {
         Edge::new(vertex, vertex, self.vertices[vertex as usize])
     }
@@ -73,7 +72,7 @@ impl<'a> Ledger<'a> {
         if death.is_some_and(|death| death.value <= birth.value) {
             return Ok(());
         }
-        self.memory.push(&mut self.pairs[dim], Pair { birth, death })
+        self.intervals[dim].push(Interval { birth, death })
     }
 
     /// Adds an edge whose lune is empty: it joins two components, of which the younger dies, or it
@@ -84,17 +83,19 @@ impl<'a> Ledger<'a> {
             return self
                 .classes
                 .first_mut()
-                .map_or(Ok(()), |loops| loops.bear(&[edge.b, edge.a], edge));
+                .map_or(Ok(()), |loops| loops.start_class(&[edge.b, edge.a], edge));
         }
         let (x, y) = (self.vertex(x), self.vertex(y));
-        self.components.attach(x.max(y).a, x.min(y).a);
-        self.record(0, x.max(y), Some(edge))
+        let (elder, younger) = (x.min(y), x.max(y));
+        self.components.attach(younger.a, elder.a);
+        self.record(0, younger, Some(edge))
     }
 
     /// Adds an unmatched simplex of dimension 2 or more, with ascending vertices, that enters with
     /// `edge`. It kills a class of one dimension less, or else starts one of its own.
     ///
-    /// `partner` is as in [`Classes::bound`], and is also told the edge before which all is zero.
+    /// `partner` is as in [`Classes::reduce_boundary`], and is also told the edge before which
+    /// all is zero.
     pub(super) fn add_simplex(
         &mut self,
         simplex: &[u32],
@@ -103,12 +104,15 @@ impl<'a> Ledger<'a> {
     ) -> Result<(), Halt> {
         let dim = simplex.len() - 1;
         if let Some(eldest) = self.eldest(dim - 1)
-            && let Some(birth) =
-                self.classes[dim - 2].bound(simplex, |face| partner(face, eldest), self.context)?
+            && let Some(birth) = self.classes[dim - 2].reduce_boundary(
+                simplex,
+                |face| partner(face, eldest),
+                self.context,
+            )?
         {
             return self.record(dim - 1, birth, Some(edge));
         }
-        self.classes.get_mut(dim - 1).map_or(Ok(()), |classes| classes.bear(simplex, edge))
+        self.classes.get_mut(dim - 1).map_or(Ok(()), |classes| classes.start_class(simplex, edge))
     }
 
     /// Ends the sweep. If the edge `cone` makes the complex a cone, all but the eldest component dies
@@ -117,13 +121,12 @@ impl<'a> Ledger<'a> {
         mut self,
         cone: Option<Edge>,
         threshold: f64,
-    ) -> Result<Vec<Vec<Pair>>, Halt> {
+    ) -> Result<Vec<BudgetVec<Interval>>, Halt> {
         let roots: Vec<u32> =
             (0..self.vertices.len() as u32).filter(|&v| self.components.find(v) == v).collect();
         let eldest = roots.iter().map(|&root| self.vertex(root)).min();
-        for birth in
-            roots.into_iter().map(|root| Edge::new(root, root, self.vertices[root as usize]))
-        {
+        for root in roots {
+            let birth = self.vertex(root);
             if birth.value <= threshold {
                 self.record(0, birth, cone.filter(|_| Some(birth) != eldest))?;
             }
@@ -131,6 +134,6 @@ impl<'a> Ledger<'a> {
         for (dim, classes) in (1..).zip(std::mem::take(&mut self.classes)) {
             classes.living().try_for_each(|birth| self.record(dim, birth, cone))?;
         }
-        Ok(self.pairs)
+        Ok(self.intervals)
     }
 }

@@ -7,7 +7,7 @@
 use fearless_simd::{prelude::*, u64x8};
 use lamph_filtrations::Edge;
 
-use super::bits::{Block, Finder, common, remove, words};
+use super::blocks::{Block, Finder, common, remove, words};
 
 /// A graph that grows edge by edge, and shows the lune of the next one.
 pub(super) trait Lunes {

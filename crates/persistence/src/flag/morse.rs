@@ -1,20 +1,29 @@
 //! Persistence in any dimension, from a list of edges: match each lune, then reduce what is critical.
 
 use lamph_filtrations::Edge;
-use lamph_runtime::{Buffer, Context, Halt, dispatch, grain};
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt, dispatch, grain};
 use rayon::prelude::*;
 
 use super::WORK;
 use super::dense::{BitMatrix, Growing};
 use super::ledger::Ledger;
 use super::lune::Lunes;
-use super::matching::{Criticals, Matchings, match_run};
+use super::matching::{Critical, Criticals, Matchings, match_run};
 use super::sparse::{Adjacency, LocalLunes};
+use crate::error::out_of_indices;
 
 /// Edges that one thread matches at a time.
 const RUN: usize = 512;
 /// Runs for each thread between two turns of the reduction.
 const TURN: usize = 16;
+
+/// Bit rows of the whole graph are quicker than lists. They are used if there is an edge for this
+/// many of their n² bits, for they then take at most 32 bytes an edge on each thread, against the
+/// 24 of the lists.
+const BITS_PER_EDGE: usize = 256;
+/// A triangle of ranks, 2n² bytes, saves a binary search for each look-up. It is used if there are
+/// n² edges over this, which keeps it to the same 32 bytes an edge.
+const SQUARE_PER_EDGE: usize = 16;
 
 pub(super) fn persist(
     n: usize,
@@ -23,9 +32,8 @@ pub(super) fn persist(
     context: &Context,
 ) -> Result<(), Halt> {
     if edges.len() >= u32::MAX as usize {
-        Err(context.reserve(size_of_val(edges), WORK)?.refused())
-    } else if n.saturating_mul(n) / 256 <= edges.len() {
-        // Bit rows of the whole graph are then quicker than lists, and not much larger.
+        Err(out_of_indices(edges, WORK))
+    } else if n.saturating_mul(n) / BITS_PER_EDGE <= edges.len() {
         with_bits(n, edges, ledger, context)
     } else {
         with_lists(n, edges, ledger, context)
@@ -41,13 +49,15 @@ fn with_bits(n: usize, edges: &[Edge], ledger: &mut Ledger, context: &Context) -
     let mut graphs =
         (0..threads(edges)).map(|_| BitMatrix::new(n, context)).collect::<Result<Vec<_>, _>>()?;
     let lunes = graphs.iter_mut().map(BitMatrix::growing).collect();
-    if n * n / 16 > edges.len() {
+    if n * n / SQUARE_PER_EDGE > edges.len() {
         let adjacency = Adjacency::new(n, edges, context)?;
         return reduce(edges, lunes, |x, y| adjacency.rank(x, y), ledger, context);
     }
     let mut ranks = Buffer::<u32>::zeroed(n * (n - 1) / 2, WORK, context)?;
     let ranks = &mut ranks[..];
-    (0..).zip(edges).for_each(|(rank, edge)| ranks[at(edge.b, edge.a)] = rank);
+    for (rank, edge) in (0..).zip(edges) {
+        ranks[at(edge.b, edge.a)] = rank;
+    }
     reduce(edges, lunes, |low, high| ranks[at(low, high)], ledger, context)
 }
 
@@ -65,9 +75,11 @@ fn with_lists(
     let below =
         |vertex: u32| adjacency.of(vertex).iter().take_while(move |entry| entry[0] < vertex);
     for ((place, slot), &[_, rank]) in (0..).zip(&mut *order).zip((0..n as u32).flat_map(below)) {
-        (*slot, places[rank as usize]) = (rank, place);
+        *slot = rank;
+        places[rank as usize] = place;
     }
-    let (stage, max_dim) = (context.stage("persistence", edges.len()), ledger.max_dim());
+    let stage = context.stage("persistence", edges.len());
+    let max_dim = ledger.max_dim();
     let runs = order.par_chunks(RUN).with_min_len(grain(200 * RUN).max(n / RUN));
     let matched = runs.map_init(
         || LocalLunes::new(&adjacency),
@@ -94,7 +106,8 @@ fn reduce(
     ledger: &mut Ledger,
     context: &Context,
 ) -> Result<(), Halt> {
-    let (threads, max_dim) = (lunes.len(), ledger.max_dim());
+    let threads = lunes.len();
+    let max_dim = ledger.max_dim();
     let stage = context.stage("persistence", edges.len());
     let mut matchings: Vec<Matchings> = Vec::new();
     for turn in edges.chunks(threads * TURN * RUN) {
@@ -135,23 +148,22 @@ fn add_criticals(
     ledger: &mut Ledger,
     context: &Context,
 ) -> Result<(), Halt> {
-    let (mut sorted, mut memory) = (Vec::new(), context.reserve(0, WORK)?);
-    for critical in criticals.iter().flat_map(Criticals::iter) {
-        memory.push(&mut sorted, critical)?;
-    }
-    sorted.sort_by_key(|&(rank, rest)| (rank, rest.len()));
-    let (mut simplex, mut rest) = (Vec::new(), Vec::new());
-    for (own, others) in sorted {
+    let mut sorted = BudgetVec::collect(criticals.iter().flat_map(Criticals::iter), WORK, context)?;
+    sorted.sort_by_key(|critical| (critical.rank, critical.clique.len()));
+    let mut simplex = Vec::new();
+    let mut rest = Vec::new();
+    for &Critical { rank: own, clique } in &sorted {
         context.check()?;
         let edge = edges[own as usize];
-        if others.is_empty() {
+        if clique.is_empty() {
             ledger.add_edge(edge)?;
             continue;
         }
         simplex.clear();
-        simplex.extend(others.iter().chain([&edge.a, &edge.b]));
+        simplex.extend(clique.iter().chain([&edge.a, &edge.b]));
         simplex.sort_unstable();
         ledger.add_simplex(&simplex, edge, |face, eldest| {
+            // A face is matched in the lune of its last edge.
             let mut last = 0;
             for (i, &high) in face.iter().enumerate() {
                 last = face[..i].iter().fold(last, |last, &low| last.max(rank(low, high) as usize));

@@ -6,24 +6,32 @@ use lamph_geometry::internal::PANEL;
 use lamph_runtime::{Context, Halt, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 
-use super::bits::members;
+use crate::ones::ones;
 
 const MISSING: u16 = Table::MISSING;
+
+/// Keys read between two tests of whether a row is beaten: a few vectors, so that the test is cheap
+/// and yet most rows are left early.
+const STRETCH: usize = 256;
 
 /// The first edge after which some vertex is joined to all others, so that the complex is a cone.
 /// Its value is the enclosing radius.
 pub(super) fn enclosing_edge(table: &Table, simd: SimdLevel) -> Option<Edge> {
     let n = table.len();
-    let (mut least, mut centres) = (MISSING - 1, Vec::new());
+    // The least of the rows' largest keys, and the rows that have it.
+    let mut least = MISSING - 1;
+    let mut centres = Vec::new();
     dispatch!(simd, _ => {
         for a in 0..n {
-            let (row, mut largest) = (table.row(a), 0);
-            let mut chunks = row[..a].chunks(256).chain(row[a + 1..n].chunks(256));
+            let row = table.row(a);
+            let mut largest = 0;
+            let mut chunks = row[..a].chunks(STRETCH).chain(row[a + 1..n].chunks(STRETCH));
             while largest <= least && let Some(chunk) = chunks.next() {
                 largest = chunk.iter().fold(largest, |largest, &key| largest.max(key));
             }
             if largest < least {
-                (least, centres) = (largest, Vec::new());
+                least = largest;
+                centres.clear();
             }
             if largest == least && (centres.is_empty() || !table.is_exact()) {
                 centres.push(a as u32);
@@ -84,8 +92,8 @@ fn midpoint<S: Simd>(simd: S, a: &[u16], b: &[u16]) -> (u16, usize) {
 /// A vertex of the lune that the edge `xy` had when it entered: the most central, if keys can tell.
 pub(super) fn apex(table: &Table, x: u32, y: u32, simd: SimdLevel) -> Option<u32> {
     let (row_x, row_y) = (table.row(x as usize), table.row(y as usize));
-    let (own, (key, vertex)) =
-        (row_x[y as usize], dispatch!(simd, simd => midpoint(simd, row_x, row_y)));
+    let own = row_x[y as usize];
+    let (key, vertex) = dispatch!(simd, simd => midpoint(simd, row_x, row_y));
     if key != own {
         return (key < own).then_some(vertex as u32);
     }
@@ -94,7 +102,7 @@ pub(super) fn apex(table: &Table, x: u32, y: u32, simd: SimdLevel) -> Option<u32
     dispatch!(simd, simd => {
         for (panel, (a, b)) in row_x.as_chunks().0.iter().zip(row_y.as_chunks().0).enumerate() {
             let longer = u16x32::load_array_ref(simd, a).max(u16x32::load_array_ref(simd, b));
-            let lanes = members([longer.simd_eq(own).to_bitmask()].into_iter());
+            let lanes = ones(longer.simd_eq(own).to_bitmask());
             let mut tied = lanes.map(|lane| (panel * PANEL) as u32 + lane);
             if let Some(vertex) = tied.find(|&v| earlier(x, row_x, v) && earlier(y, row_y, v)) {
                 return Some(vertex);
@@ -139,7 +147,8 @@ fn settle_row<S: Simd>(
     pending: &mut Vec<Panel>,
     found: &mut Vec<u16>,
 ) {
-    let (row, missing) = (table.row(a), u16x32::splat(simd, MISSING));
+    let row = table.row(a);
+    let missing = u16x32::splat(simd, MISSING);
     let mut least = Least::new(simd);
     pending.clear();
     for panel in row.as_chunks().0.iter().take(a.div_ceil(PANEL)) {
@@ -164,7 +173,9 @@ fn settle_row<S: Simd>(
                 least.see(left);
             }
         } else {
-            known.inspect_err(|&at| found.insert(at, key)).ok();
+            if let Err(at) = known {
+                found.insert(at, key);
+            }
             for Panel(keys) in pending.iter_mut() {
                 let own = u16x32::load_array_ref(simd, keys);
                 let left = own.simd_eq(key).select(missing, own);

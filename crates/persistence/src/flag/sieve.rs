@@ -1,37 +1,72 @@
 //! Drops the edges of a band that cannot change H0 or H1, without putting them in order.
 //!
-//! Suppose that some *witnesses* are in an edge's lune before the band, and that edges from before
-//! the band connect them to each other and to all of the lune that it has after the band. Then its
-//! lune is connected however the band is ordered, and any number of such edges can wait for the
-//! band's end. Witnesses are found one at a time, each next to a vertex that the others miss.
+//! `before` is the graph at the start of the band and `after` at its end; a row holds a vertex and
+//! its neighbours. For each edge that the band adds, the sieve looks for *witnesses*, one at a time,
+//! each next to a vertex that the others miss:
+//!
+//! ```text
+//! prove(a, b):
+//!     old     = before[a] ∩ before[b]             the least that the lune can be
+//!     missed  = after[a] ∩ after[b]               the most that it can be
+//!     witness = a vertex of old, or fail                                      open
+//!     loop:
+//!         missed = missed − before[witness]                                   cover
+//!         if missed is empty, succeed
+//!         target  = a vertex of missed                                        choose
+//!         witness = a vertex of old ∩ before[target] − missed, or fail        aim
+//! ```
+//!
+//! # Invariants
+//!
+//! 1. Every witness is in `old`, and so in the lune whenever the edge enters.
+//! 2. Edges of `before` connect the witnesses: a new one is not missed, so it is next to an earlier.
+//! 3. An edge of `before` joins a witness to each vertex of the greatest lune that is not missed.
+//!
+//! Each turn covers its target, so the loop ends. On success, the lune is non-empty and connected in
+//! *every* graph between `before` and `after`, and to add an edge with such a lune changes neither H0
+//! nor H1. So at any moment of the band, the complex without the proved edges has the same H0 and H1
+//! as that with them, through the inclusion, and they can all wait for the band's end. A failure
+//! proves nothing, and only leaves the edge to the [sweep](super::sweep).
+//!
+//! # Speed
 //!
 //! A step is short but depends on the last, so a batch of edges takes each step together, without
-//! branches, and the processor overlaps them.
+//! branches, and the processor overlaps them. Each kind of step has a [`Queue`]. Before it opens or
+//! aims, a proof tries the [`Hubs`], which takes one word and no pass over rows.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use lamph_runtime::{Context, Halt, Reservation, dispatch, grain};
+use lamph_runtime::{BudgetVec, Context, Halt, dispatch, grain};
 use rayon::prelude::*;
 
 use super::WORK;
-use super::bits::{Block, Finder, below, for_each_in_block, words};
+use super::blocks::{Block, Finder, below, for_each_in_block, words};
 use super::dense::View;
+use super::hubs::Hubs;
+use crate::ones::ones;
 
-/// Pairs `(a, b)` with `a > b`.
-pub(super) type Pairs = (Vec<(u32, u32)>, Reservation);
+/// The ends `(a, b)` of an edge, with `a > b`.
+type Ends = (u32, u32);
 
 /// Rows that one thread takes at a time.
 const SHARE: usize = 64;
-const BATCH: usize = 64;
+/// Proofs that advance together. Their failures are the bits of one word.
+const BATCH: usize = u64::BITS as usize;
+
+/// Where lunes are thin the proof mostly fails, and then it is not worth trying. A share starts with
+/// one credit, and gives up when it has none: once over two thirds of its proofs have failed. The
+/// ratio is an empirical cross-over that affects only speed.
+const CREDIT_PER_PROOF: isize = 2;
+const DEBIT_PER_FAILURE: isize = 3;
 
 /// The edges that are in `after` but not in `before`, less those proved to have connected lunes.
-pub(super) fn doubtful_pairs(
+pub(super) fn doubtful_edges(
     n: usize,
     before: View,
     after: View,
     context: &Context,
-) -> Result<Vec<Pairs>, Halt> {
+) -> Result<Vec<BudgetVec<Ends>>, Halt> {
     let hubs = dispatch!(context.simd(), simd => Hubs::new(simd, n, before));
     let shares =
         (0..n.div_ceil(SHARE)).into_par_iter().with_min_len(grain(SHARE * 50 * before.width));
@@ -47,49 +82,9 @@ pub(super) fn doubtful_pairs(
     shares.map_init(Vec::new, sift).collect()
 }
 
-/// The vertices of highest degree, if they stand out. In many dimensions, and in networks, they
-/// are by far the best witnesses.
-struct Hubs {
-    /// Best first.
-    vertices: [u32; 64],
-    /// For each vertex, a bit for each hub that it is joined to.
-    masks: Vec<u64>,
-}
-
-impl Hubs {
-    #[inline(always)]
-    fn new<S: Simd>(simd: S, n: usize, graph: View) -> Self {
-        let mut degrees = vec![(0, 0); n];
-        for (vertex, entry) in (0..).zip(&mut degrees) {
-            let mut counts = fearless_simd::u64x8::splat(simd, 0);
-            for block in graph.get(vertex) {
-                counts += block.load(simd).count_ones();
-            }
-            *entry = (counts.reduce_sum(), vertex);
-        }
-        let total: u64 = degrees.iter().map(|&(degree, _)| degree).sum();
-        degrees.retain(|&(degree, _)| 4 * degree * n as u64 > 5 * total);
-        degrees.sort_unstable();
-        let mut hubs = Self { vertices: [0; 64], masks: vec![0; n] };
-        for (bit, &(_, hub)) in degrees.iter().rev().take(64).enumerate() {
-            hubs.vertices[bit] = hub;
-            for (i, block) in graph.get(hub).iter().enumerate() {
-                for_each_in_block(i, block.load(simd), |vertex| {
-                    hubs.masks[vertex as usize] |= 1 << bit
-                });
-            }
-        }
-        hubs
-    }
-
-    #[inline(always)]
-    fn best(&self, mask: u64) -> u32 {
-        self.vertices[mask.trailing_zeros() as usize % 64]
-    }
-}
-
-/// The proofs of a batch that wait for one kind of step: each an edge and a number.
+/// The proofs of a batch that wait for one kind of step, each with what that step starts from.
 struct Queue {
+    /// One to spare, since an item is written whether or not it is wanted.
     items: [(u32, u32); BATCH + 1],
     len: usize,
 }
@@ -98,8 +93,8 @@ impl Queue {
     const EMPTY: Self = Self { items: [(0, 0); BATCH + 1], len: 0 };
 
     #[inline(always)]
-    fn push_if(&mut self, wanted: bool, edge: usize, number: u32) {
-        self.items[self.len] = (edge as u32, number);
+    fn push_if(&mut self, wanted: bool, proof: usize, argument: u32) {
+        self.items[self.len] = (proof as u32, argument);
         self.len += usize::from(wanted);
     }
 
@@ -107,8 +102,15 @@ impl Queue {
     fn drain(&mut self) -> impl Iterator<Item = (usize, u32)> {
         self.items[..std::mem::take(&mut self.len)]
             .iter()
-            .map(|&(edge, number)| (edge as usize % BATCH, number))
+            .map(|&(proof, argument)| (proof as usize % BATCH, argument))
     }
+}
+
+/// The outcome of a search. Unlike an `Option`, it can be made and queued without a branch.
+struct Candidate {
+    found: bool,
+    /// Meaningless unless it was found.
+    vertex: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -116,11 +118,12 @@ struct Sieve<'a> {
     before: View<'a>,
     after: View<'a>,
     hubs: &'a Hubs,
-    /// The blocks that lunes can meet. Sets are kept in these alone.
+    /// The blocks that lunes can meet. Sets of missed vertices are kept in these alone.
     blocks: &'a [usize],
 }
 
 impl Sieve<'_> {
+    /// The doubtful edges from the vertices `rows` to lower ones.
     #[inline(always)]
     fn sift<S: Simd>(
         self,
@@ -128,126 +131,178 @@ impl Sieve<'_> {
         rows: Range<u32>,
         missed: &mut [Block],
         context: &Context,
-    ) -> Result<Pairs, Halt> {
-        let (mut pairs, mut memory) = (Vec::new(), context.reserve(0, WORK)?);
-        // Where lunes are thin the proof mostly fails, and then it is not worth trying.
-        let (mut sifted, mut credit) = (0, 1);
+    ) -> Result<BudgetVec<Ends>, Halt> {
+        // Between rows, the first `doubtful` edges have failed and the rest have not been tried.
+        let mut edges = BudgetVec::new(WORK, context);
+        let mut doubtful = 0;
+        let mut credit = 1;
         for a in rows.clone() {
-            memory.make_room(&mut pairs, a as usize)?;
-            let (old, new) = (self.before.get(a), self.after.get(a));
-            for &block in self.blocks.iter().take_while(|&&block| block * Block::BITS < a as usize)
-            {
-                let gained = new[block].load(simd) & !old[block].load(simd) & below(simd, block, a);
-                for_each_in_block(block, gained, |b| pairs.push((a, b)));
-            }
-            let mut next = sifted;
-            while credit > 0
-                && next < pairs.len()
-                && (next + BATCH <= pairs.len() || a + 1 == rows.end)
-            {
-                let batch = next..pairs.len().min(next + BATCH);
-                let mut failed = self.prove(simd, &pairs[batch.clone()], missed);
-                credit += 2 * batch.len() as isize - 3 * failed.count_ones() as isize;
-                while failed != 0 {
-                    pairs[sifted] = pairs[next + failed.trailing_zeros() as usize];
-                    (sifted, failed) = (sifted + 1, failed & (failed - 1));
-                }
-                next = batch.end;
-            }
-            pairs.drain(sifted..next);
+            edges.edit(
+                a as usize,
+                #[inline(always)]
+                |edges| {
+                    self.list_gained(simd, a, edges);
+                    let mut next = doubtful;
+                    // Only the last row runs a batch that is not full.
+                    while credit > 0
+                        && next < edges.len()
+                        && (next + BATCH <= edges.len() || a + 1 == rows.end)
+                    {
+                        let end = edges.len().min(next + BATCH);
+                        let failed = self.prove(simd, &edges[next..end], missed);
+                        credit += CREDIT_PER_PROOF * (end - next) as isize
+                            - DEBIT_PER_FAILURE * failed.count_ones() as isize;
+                        for proof in ones(failed) {
+                            edges[doubtful] = edges[next + proof as usize];
+                            doubtful += 1;
+                        }
+                        next = end;
+                    }
+                    edges.drain(doubtful..next);
+                },
+            )?;
             context.check()?;
         }
-        Ok((pairs, memory))
+        Ok(edges)
     }
 
-    /// The vertex at the lowest bit of the `at`-th word of a set in `blocks`.
+    /// Appends the edges from `a` to lower vertices that the band adds.
     #[inline(always)]
-    fn vertex(self, at: usize, word: u64) -> u32 {
-        (self.blocks[at / 8] * Block::BITS + at % 8 * 64) as u32 + word.trailing_zeros() % 64
+    fn list_gained<S: Simd>(self, simd: S, a: u32, edges: &mut Vec<Ends>) {
+        let (old, new) = (self.before.get(a), self.after.get(a));
+        for &block in self.blocks.iter().take_while(|&&block| block * Block::BITS < a as usize) {
+            let gained = new[block].load(simd) & !old[block].load(simd) & below(simd, block, a);
+            for_each_in_block(block, gained, |b| edges.push((a, b)));
+        }
     }
 
-    /// Returns a bit for each pair whose proof failed. `missed` has room for a set for each.
+    /// Returns a bit for each edge whose proof failed. `missed` has room for a set for each.
+    ///
+    /// Between steps, a proof that has not ended waits in exactly one queue.
     #[inline(always)]
-    fn prove<S: Simd>(self, simd: S, pairs: &[(u32, u32)], missed: &mut [Block]) -> u64 {
-        let Self { before, hubs, blocks, .. } = self;
-        let after = self.after.with_width_of(before);
-        let (width, mut failed) = (blocks.len(), 0);
-        // For each edge, the hubs in its lune, and the hubs that its witnesses reach.
-        let (mut shared, mut reached) = ([0; BATCH], [0; BATCH]);
-        // These hold a witness, a word with a missed vertex, and a missed vertex.
-        let [mut covering, mut choosing, mut aiming] = [Queue::EMPTY; 3];
+    fn prove<S: Simd>(self, simd: S, edges: &[Ends], missed: &mut [Block]) -> u64 {
+        let sieve = Self { after: self.after.with_width_of(self.before), ..self };
+        let hubs = self.hubs;
+        let width = self.blocks.len();
+        let mut failed = 0;
+        // For each proof, the hubs that are in `old`, and those that are next to a witness.
+        let mut old_hubs = [0; BATCH];
+        let mut reached_hubs = [0; BATCH];
+        let mut opening = Queue::EMPTY; // with nothing
+        let mut covering = Queue::EMPTY; // with a witness
+        let mut choosing = Queue::EMPTY; // with the position of a word that has a missed vertex
+        let mut aiming = Queue::EMPTY; // with a target
 
-        for (edge, &(a, b)) in pairs.iter().enumerate() {
-            shared[edge] = hubs.masks[a as usize] & hubs.masks[b as usize];
-            covering.push_if(shared[edge] != 0, edge, hubs.best(shared[edge]));
-            aiming.push_if(shared[edge] == 0, edge, 0);
+        for (proof, &(a, b)) in edges.iter().enumerate() {
+            old_hubs[proof] = hubs.near(a) & hubs.near(b);
+            covering.push_if(old_hubs[proof] != 0, proof, hubs.best(old_hubs[proof]));
+            opening.push_if(old_hubs[proof] == 0, proof, 0);
         }
-        for (edge, _) in aiming.drain() {
-            let (x, y, mut finder) =
-                (before.get(pairs[edge].0), before.get(pairs[edge].1), Finder::new());
-            for (i, &block) in blocks.iter().enumerate() {
-                finder.see(i, x[block].load(simd) & y[block].load(simd));
-            }
-            let (found, at) = finder.word();
-            covering.push_if(
-                found,
-                edge,
-                self.vertex(at, x[blocks[at / 8]].0[at % 8] & y[blocks[at / 8]].0[at % 8]),
-            );
-            failed |= u64::from(!found) << edge;
+        for (proof, _) in opening.drain() {
+            let witness = sieve.open(simd, edges[proof]);
+            covering.push_if(witness.found, proof, witness.vertex);
+            failed |= u64::from(!witness.found) << proof;
         }
-        for (edge, witness) in covering.drain() {
-            let (x, y, near) =
-                (after.get(pairs[edge].0), after.get(pairs[edge].1), before.get(witness));
-            let mut finder = Finder::new();
-            for (i, (missed, &block)) in
-                missed[edge * width..][..width].iter_mut().zip(blocks).enumerate()
-            {
-                let left = x[block].load(simd) & y[block].load(simd) & !near[block].load(simd);
-                left.store_array(&mut missed.0);
-                finder.see(i, left);
-            }
-            reached[edge] = hubs.masks[witness as usize];
-            choosing.push_if(finder.word().0, edge, finder.word().1 as u32);
+        for (proof, witness) in covering.drain() {
+            let missed = &mut missed[proof * width..][..width];
+            let (any_left, at) = sieve.cover_lune(simd, edges[proof], witness, missed).word();
+            reached_hubs[proof] = hubs.near(witness);
+            choosing.push_if(any_left, proof, at as u32);
         }
         while choosing.len > 0 {
-            for (edge, at) in choosing.drain() {
-                let target =
-                    self.vertex(at as usize, words(missed)[edge * width * 8 + at as usize]);
-                let usable = shared[edge] & reached[edge] & hubs.masks[target as usize];
-                covering.push_if(usable != 0, edge, hubs.best(usable));
-                aiming.push_if(usable == 0, edge, target);
+            for (proof, at) in choosing.drain() {
+                let word = words(missed)[proof * width * Block::WORDS + at as usize];
+                let target = sieve.vertex(at as usize, word);
+                let usable = old_hubs[proof] & reached_hubs[proof] & hubs.near(target);
+                covering.push_if(usable != 0, proof, hubs.best(usable));
+                aiming.push_if(usable == 0, proof, target);
             }
-            for (edge, target) in aiming.drain() {
-                let (x, y, near) =
-                    (before.get(pairs[edge].0), before.get(pairs[edge].1), before.get(target));
-                let (missed, mut finder) = (&missed[edge * width..][..width], Finder::new());
-                for (i, (missed, &block)) in missed.iter().zip(blocks).enumerate() {
-                    let lune = x[block].load(simd) & y[block].load(simd);
-                    finder.see(i, lune & near[block].load(simd) & !missed.load(simd));
-                }
-                let (found, at) = finder.word();
-                let word = |set: &[Block]| set[blocks[at / 8]].0[at % 8];
-                covering.push_if(
-                    found,
-                    edge,
-                    self.vertex(at, word(x) & word(y) & word(near) & !words(missed)[at]),
-                );
-                failed |= u64::from(!found) << edge;
+            for (proof, target) in aiming.drain() {
+                let missed = &missed[proof * width..][..width];
+                let witness = sieve.aim(simd, edges[proof], target, missed);
+                covering.push_if(witness.found, proof, witness.vertex);
+                failed |= u64::from(!witness.found) << proof;
             }
-            for (edge, witness) in covering.drain() {
-                let (near, mut finder) = (before.get(witness), Finder::new());
-                for (i, (missed, &block)) in
-                    missed[edge * width..][..width].iter_mut().zip(blocks).enumerate()
-                {
-                    let left = missed.load(simd) & !near[block].load(simd);
-                    left.store_array(&mut missed.0);
-                    finder.see(i, left);
-                }
-                reached[edge] |= hubs.masks[witness as usize];
-                choosing.push_if(finder.word().0, edge, finder.word().1 as u32);
+            for (proof, witness) in covering.drain() {
+                let missed = &mut missed[proof * width..][..width];
+                let (any_left, at) = sieve.cover(simd, witness, missed).word();
+                reached_hubs[proof] |= hubs.near(witness);
+                choosing.push_if(any_left, proof, at as u32);
             }
         }
         failed
+    }
+
+    /// A first witness.
+    #[inline(always)]
+    fn open<S: Simd>(self, simd: S, (a, b): Ends) -> Candidate {
+        let (x, y) = (self.before.get(a), self.before.get(b));
+        let mut finder = Finder::new();
+        for (i, &block) in self.blocks.iter().enumerate() {
+            finder.see(i, x[block].load(simd) & y[block].load(simd));
+        }
+        let (found, at) = finder.word();
+        Candidate { found, vertex: self.vertex(at, self.word(x, at) & self.word(y, at)) }
+    }
+
+    /// Writes the vertices of the greatest lune that the first witness misses, and finds one.
+    #[inline(always)]
+    fn cover_lune<S: Simd>(
+        self,
+        simd: S,
+        (a, b): Ends,
+        witness: u32,
+        missed: &mut [Block],
+    ) -> Finder {
+        let (x, y) = (self.after.get(a), self.after.get(b));
+        let near = self.before.get(witness);
+        let mut finder = Finder::new();
+        for (i, (missed, &block)) in missed.iter_mut().zip(self.blocks).enumerate() {
+            let left = x[block].load(simd) & y[block].load(simd) & !near[block].load(simd);
+            left.store_array(&mut missed.0);
+            finder.see(i, left);
+        }
+        finder
+    }
+
+    /// Takes the neighbours of a further witness out of `missed`, and finds a vertex that is left.
+    #[inline(always)]
+    fn cover<S: Simd>(self, simd: S, witness: u32, missed: &mut [Block]) -> Finder {
+        let near = self.before.get(witness);
+        let mut finder = Finder::new();
+        for (i, (missed, &block)) in missed.iter_mut().zip(self.blocks).enumerate() {
+            let left = missed.load(simd) & !near[block].load(simd);
+            left.store_array(&mut missed.0);
+            finder.see(i, left);
+        }
+        finder
+    }
+
+    /// A further witness, next to `target`.
+    #[inline(always)]
+    fn aim<S: Simd>(self, simd: S, (a, b): Ends, target: u32, missed: &[Block]) -> Candidate {
+        let (x, y) = (self.before.get(a), self.before.get(b));
+        let near = self.before.get(target);
+        let mut finder = Finder::new();
+        for (i, (missed, &block)) in missed.iter().zip(self.blocks).enumerate() {
+            let old = x[block].load(simd) & y[block].load(simd);
+            finder.see(i, old & near[block].load(simd) & !missed.load(simd));
+        }
+        let (found, at) = finder.word();
+        let word = self.word(x, at) & self.word(y, at) & self.word(near, at) & !words(missed)[at];
+        Candidate { found, vertex: self.vertex(at, word) }
+    }
+
+    /// The word of a whole row that is the `at`-th within `blocks`.
+    #[inline(always)]
+    fn word(self, row: &[Block], at: usize) -> u64 {
+        row[self.blocks[at / Block::WORDS]].0[at % Block::WORDS]
+    }
+
+    /// The vertex at the lowest bit of `word`, which is the `at`-th within `blocks`.
+    #[inline(always)]
+    fn vertex(self, at: usize, word: u64) -> u32 {
+        let first = self.blocks[at / Block::WORDS] * Block::BITS + at % Block::WORDS * 64;
+        first as u32 + word.trailing_zeros() % 64
     }
 }

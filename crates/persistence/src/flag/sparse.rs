@@ -5,7 +5,7 @@ use lamph_filtrations::Edge;
 use lamph_runtime::{Buffer, Context, Halt};
 
 use super::WORK;
-use super::bits::{Block, insert};
+use super::blocks::{Block, insert};
 use super::lune::Lunes;
 
 /// For each vertex, `[neighbour, rank of the edge]`, by neighbour.
@@ -50,6 +50,10 @@ impl Adjacency {
 
 const ABSENT: u32 = u32::MAX;
 
+/// A binary search in a list costs about as much as walking this many of its entries. The cross-over
+/// is empirical, and affects only speed.
+const STEPS_PER_SEARCH: usize = 16;
+
 /// The lunes of an [`Adjacency`]. Their members are numbered from 0.
 pub(super) struct LocalLunes<'a> {
     adjacency: &'a Adjacency,
@@ -62,14 +66,22 @@ pub(super) struct LocalLunes<'a> {
     rows: Vec<Block>,
     /// Pairs of a position and the rank of the edge to it.
     found: Vec<[u32; 2]>,
+    /// While a lune is opened, the rank of the edge from its nearer end to each of `vertices`.
     ranks: Vec<u32>,
 }
 
 impl<'a> LocalLunes<'a> {
     pub(super) fn new(adjacency: &'a Adjacency) -> Self {
-        let positions = vec![ABSENT; adjacency.starts.len() - 1];
-        let (vertices, row_starts, rows, found, ranks) = Default::default();
-        Self { adjacency, rank: 0, vertices, positions, row_starts, rows, found, ranks }
+        Self {
+            adjacency,
+            rank: 0,
+            vertices: Vec::new(),
+            positions: vec![ABSENT; adjacency.starts.len() - 1],
+            row_starts: Vec::new(),
+            rows: Vec::new(),
+            found: Vec::new(),
+            ranks: Vec::new(),
+        }
     }
 
     fn set_positions(&mut self, present: bool) {
@@ -89,7 +101,7 @@ impl<'a> LocalLunes<'a> {
             self.found[count] = [position, rank];
             count += usize::from((position != ABSENT) & (rank < self.rank));
         };
-        if entries.len() <= 16 * self.vertices.len() {
+        if entries.len() <= STEPS_PER_SEARCH * self.vertices.len() {
             entries.iter().for_each(|&[other, rank]| offer(self.positions[other as usize], rank));
         } else {
             (0..)
@@ -126,7 +138,8 @@ impl Lunes for LocalLunes<'_> {
         self.ranks.resize(entries.len() + 1, 0);
         let mut count = 0;
         for &[other, rank] in entries {
-            (self.vertices[count], self.ranks[count]) = (other, rank);
+            self.vertices[count] = other;
+            self.ranks[count] = rank;
             count += usize::from(rank < self.rank);
         }
         self.vertices.truncate(count);

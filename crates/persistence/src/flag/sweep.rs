@@ -4,17 +4,24 @@
 //! connected changes nothing. Each further component of a lune bounds a cycle. This is the reduced
 //! Rips complex of Koyama, Mémoli, Robins and Turner. Edges are taken in bands of keys, and while no
 //! loop lives the sweep jumps to the next key at which a lune can be empty.
+//!
+//! Within a band, the edges that the [sieve](super::sieve) has proved harmless are left out of the
+//! graph, so the sweep may see only a part of a lune. At each edge, the complex that it sees has the
+//! H0 and H1 of the true one, through the inclusion, so the same edges start and end the same bars.
+//! In particular it sees an empty lune only if the true one is empty, for no other edge joins two
+//! components or adds a loop.
 
 use fearless_simd::Simd;
 use lamph_filtrations::{Edge, Table};
-use lamph_runtime::{Context, Halt, dispatch};
+use lamph_runtime::{BudgetVec, Context, Halt, dispatch};
 
-use super::bits::Block;
+use super::bands::Bands;
+use super::blocks::Block;
 use super::dense::{BitMatrix, Growing};
 use super::ledger::Ledger;
 use super::lune::{Lunes, flood};
 use super::scans::{apex, unsettled_keys};
-use super::sieve::doubtful_pairs;
+use super::sieve::doubtful_edges;
 use super::{Extent, WORK};
 
 pub(super) fn sweep(
@@ -24,11 +31,13 @@ pub(super) fn sweep(
     context: &Context,
 ) -> Result<(), Halt> {
     let n = table.len();
-    let (mut before, mut after) = (BitMatrix::new(n, context)?, BitMatrix::new(n, context)?);
-    let (mut edges, mut memory) = (Vec::new(), context.reserve(0, WORK)?);
+    let mut before = BitMatrix::new(n, context)?;
+    let mut after = BitMatrix::new(n, context)?;
+    let mut edges = BudgetVec::new(WORK, context);
     let mut bands = Bands::new(table);
     let stage = context.stage("persistence", bands.below(extent.end));
-    let (mut start, mut unsettled) = (0, None);
+    let mut start = 0;
+    let mut unsettled = None;
     while start < extent.end && !(ledger.max_dim() == 0 && ledger.is_connected()) {
         let from = bands.below(start);
         if start > 0 && ledger.eldest(1).is_none() {
@@ -46,9 +55,8 @@ pub(super) fn sweep(
         }
         let band = start..bands.end(start).min(extent.end);
         after.set_below(table, band.end, context)?;
-        let doubtful = doubtful_pairs(n, before.view(), after.view(), context)?;
-        let pairs = doubtful.iter().flat_map(|(pairs, _)| pairs).copied();
-        table.sort(pairs, band.clone(), &mut edges, &mut memory, context)?;
+        let doubtful = doubtful_edges(n, before.view(), after.view(), context)?;
+        table.sort(doubtful.iter().flatten().copied(), band.clone(), &mut edges, context)?;
         let edges = extent.keep(&edges);
         let graph = before.growing();
         dispatch!(context.simd(), simd => enter(simd, table, edges, graph, ledger, context))?;
@@ -57,48 +65,6 @@ pub(super) fn sweep(
         stage.advance(bands.below(start) - from)?;
     }
     Ok(())
-}
-
-/// Chooses bands from a sample of the keys. Sizes are counted in samples.
-struct Bands {
-    sample: Vec<u16>,
-    /// Enough edges to pay for a pass over the table.
-    smallest: usize,
-    /// The samples below the key of the last jump.
-    origin: usize,
-    /// The first band has no earlier edges to be sifted by, so it is kept small.
-    first: usize,
-}
-
-impl Bands {
-    fn new(table: &Table) -> Self {
-        let n = table.len();
-        let sample = table.sample(2 * n);
-        let samples = |edges: usize| (2 * edges * sample.len()).div_ceil(n * n).max(1);
-        let first = samples((5 * n).max(256));
-        Self { smallest: first.max(samples(n * n / 400)), first, sample, origin: 0 }
-    }
-
-    fn below(&self, key: u16) -> usize {
-        self.sample.partition_point(|&sampled| sampled < key)
-    }
-
-    /// Whether skipping from `start` to `next` saves more than it costs.
-    fn jump(&mut self, start: u16, next: u16) -> bool {
-        let worthwhile = self.below(next) - self.below(start) > self.smallest / 2;
-        if worthwhile {
-            self.origin = self.below(next);
-        }
-        worthwhile
-    }
-
-    /// Bands grow geometrically, so there are few, but gently, so that lunes change little in one.
-    fn end(&self, start: u16) -> u16 {
-        let below = self.below(start);
-        let size =
-            self.smallest.min(self.first.max(2 * below)).max((below - self.origin) * 30 / 100);
-        self.sample.get(below + size).map_or(Table::MISSING, |&key| key.max(start + 1))
-    }
 }
 
 /// Adds edges in order, and tells the ledger of those that matter.
@@ -111,8 +77,8 @@ fn enter<S: Simd>(
     ledger: &mut Ledger,
     context: &Context,
 ) -> Result<(), Halt> {
-    let (mut lune, mut frontier) =
-        (Vec::new(), vec![Block::default(); table.len().div_ceil(Block::BITS)]);
+    let mut lune = Vec::new();
+    let mut frontier = vec![Block::default(); table.len().div_ceil(Block::BITS)];
     for &edge in edges {
         context.check()?;
         match graph.open(simd, 0, edge, &mut lune) {
@@ -122,7 +88,8 @@ fn enter<S: Simd>(
                 while ledger.eldest(1).is_some()
                     && let Some(other) = flood(simd, &mut graph, seed, &mut lune, &mut frontier)
                 {
-                    bound(table, edge, graph.vertex(first), graph.vertex(other), ledger, context)?;
+                    let (first, third) = (graph.vertex(first), graph.vertex(other));
+                    add_triangle(table, edge, first, third, ledger, context)?;
                     seed = other;
                 }
             }
@@ -132,17 +99,29 @@ fn enter<S: Simd>(
     Ok(())
 }
 
-/// Adds the triangle on `edge` and `other`, the edge itself being matched through `first`.
-fn bound(
+/// Adds the triangle on `edge` and `third`, the edge itself being matched through `first`.
+///
+/// The sweep stores no matching, and never looks at most edges. When the coordinates of an earlier
+/// edge are needed, [`apex`] finds a vertex of its true lune afresh. That may not be the vertex that
+/// the sweep started from, nor in its component, nor even in the part of the lune that it saw.
+///
+/// Any will do. The coordinates of an edge are the class of the cycle that it closes in the spanning
+/// forest, and the ledger holds H1 of the true complex of all edges before `edge`. Every triangle
+/// of that complex bounds, so each gives an edge the same coordinates. And both other sides of the
+/// triangle are strictly earlier, ties included, so the recursion ends.
+///
+/// None of this holds yet of `edge` itself, whose triangles are the very relations being added. It
+/// must go through `first` each time: through the component of `third`, the relation would be 0 = 0.
+fn add_triangle(
     table: &Table,
     edge: Edge,
     first: u32,
-    other: u32,
+    third: u32,
     ledger: &mut Ledger,
     context: &Context,
 ) -> Result<(), Halt> {
     let key = |x: u32, y: u32| table.row(x as usize)[y as usize];
-    let mut triangle = [edge.a, edge.b, other];
+    let mut triangle = [edge.a, edge.b, third];
     triangle.sort_unstable();
     ledger.add_simplex(&triangle, edge, |side, eldest| match (side[1], side[0]) {
         (a, b) if (a, b) == (edge.a, edge.b) => Some(first),

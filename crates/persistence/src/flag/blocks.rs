@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u64x8};
 
+use crate::ones::ones;
+
 /// 512 members of a set: a cache line.
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -10,6 +12,7 @@ pub(super) struct Block(pub(super) [u64; 8]);
 
 impl Block {
     pub(super) const BITS: usize = 512;
+    pub(super) const WORDS: usize = Self::BITS / 64;
 
     #[inline(always)]
     pub(super) fn is_empty(&self) -> bool {
@@ -40,13 +43,7 @@ pub(super) fn remove(set: &mut [Block], member: u32) {
 /// The members of a set that is given word by word, ascending.
 #[inline(always)]
 pub(super) fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = u32> {
-    words.zip((0..).step_by(64)).flat_map(|(mut word, first)| {
-        std::iter::from_fn(move || {
-            let bit = (word != 0).then(|| word.trailing_zeros())?;
-            word &= word - 1;
-            Some(first + bit)
-        })
-    })
+    words.zip((0..).step_by(64)).flat_map(|(word, first)| ones(word).map(move |bit| first + bit))
 }
 
 /// Remembers a word that is not zero during a pass over a set, without a branch to mispredict.
@@ -135,15 +132,12 @@ pub(super) fn retain<S: Simd>(simd: S, x: &mut [Block], y: &[Block]) -> Option<u
 /// Visits the members of the `index`-th block of a set, ascending, skipping its empty words.
 #[inline(always)]
 pub(super) fn for_each_in_block<S: Simd>(index: usize, bits: u64x8<S>, mut visit: impl FnMut(u32)) {
-    let (words, mut lanes) = (bits.to_array(), bits.simd_ne(0).to_bitmask());
-    while lanes != 0 {
-        let lane = lanes.trailing_zeros() as usize % 8;
-        let mut word = words[lane];
-        while word != 0 {
-            visit((index * Block::BITS + lane * 64) as u32 + word.trailing_zeros());
-            word &= word - 1;
+    let words = bits.to_array();
+    for lane in ones(bits.simd_ne(0).to_bitmask()) {
+        let lane = lane as usize % Block::WORDS;
+        for bit in ones(words[lane]) {
+            visit((index * Block::BITS + lane * 64) as u32 + bit);
         }
-        lanes &= lanes - 1;
     }
 }
 
@@ -151,7 +145,7 @@ pub(super) fn for_each_in_block<S: Simd>(index: usize, bits: u64x8<S>, mut visit
 #[inline(always)]
 pub(super) fn below<S: Simd>(simd: S, index: usize, end: u32) -> u64x8<S> {
     let starts = u64x8::from_fn(simd, |lane| lane as u64 * 64) + (index * Block::BITS) as u64;
-    let (counts, all) =
-        (u64x8::splat(simd, end.into()).saturating_sub(starts), u64x8::splat(simd, u64::MAX));
+    let counts = u64x8::splat(simd, end.into()).saturating_sub(starts);
+    let all = u64x8::splat(simd, u64::MAX);
     counts.simd_lt(64).select(!(all << (counts & 63)), all)
 }
