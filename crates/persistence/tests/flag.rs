@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use lamph_filtrations::{EdgeList, EdgeValues, Filtration};
 use lamph_geometry::{DistanceMatrix, PointCloud};
 use lamph_kernels::Lambda;
-use lamph_persistence::{Complex, Diagram, Field, diagram, generators};
+use lamph_persistence::{Bar, Complex, Diagram, Field, diagram, generators};
 use lamph_runtime::{Context, SimdLevel};
+use petgraph::algo::min_spanning_tree;
+use petgraph::data::Element;
+use petgraph::graph::UnGraph;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
@@ -228,6 +231,35 @@ proptest! {
         let filtration =
             if points { cloud } else { graph }(&mut ChaCha8Rng::seed_from_u64(seed), n);
         check(&filtration, max_dim, field, &reference(&filtration, max_dim, field));
+    }
+
+    /// When all vertices enter at 0, components die at the edges of a minimum spanning forest.
+    #[test]
+    fn components_die_along_a_spanning_forest(
+        seed: u64,
+        n in 1_usize..400,
+        share in prop::sample::select(vec![0.003, 0.02, 0.3, 1.0]),
+        levels in prop::sample::select(vec![3, 200, 1_000_000]),
+    ) {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let mut edges = Vec::new();
+        for (i, j) in (0..n).flat_map(|i| (0..i).map(move |j| (i, j))) {
+            if random.random_bool(share) {
+                edges.push((i, j, f64::from(random.random_range(0..levels))));
+            }
+        }
+        let mut bars = Vec::new();
+        for element in min_spanning_tree(&UnGraph::<(), f64, usize>::from_edges(&edges)) {
+            if let Element::Edge { weight, .. } = element {
+                bars.push(Bar::new(0.0, weight));
+            }
+        }
+        bars.resize(n, Bar::new(0.0, f64::INFINITY));
+
+        let context = Context::default();
+        let list = EdgeList::new(n, &edges, None, &context)?;
+        let filtration = Filtration::from_edges(list, None, &context)?;
+        check(&filtration, 0, Field::default(), &Diagram::new(vec![bars])?);
     }
 
     /// Beyond the reach of the explicit reduction, the sweep's shortcuts answer to the matching.

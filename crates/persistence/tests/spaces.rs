@@ -1,11 +1,12 @@
 //! Spaces whose homology is known.
 
+use std::assert_matches;
 use std::collections::BTreeSet;
 
 use lamph_filtrations::{EdgeList, EdgeValues, Filtration};
 use lamph_geometry::PointCloud;
-use lamph_persistence::{Bar, Complex, Error, Field, diagram};
-use lamph_runtime::Context;
+use lamph_persistence::{Bar, Complex, Diagram, Error, Field, diagram};
+use lamph_runtime::{Context, MayHalt, Purpose};
 
 /// The Betti numbers of a surface, through the flag complex of its barycentric subdivision.
 fn betti(triangles: &[[usize; 3]], p: u32) -> Vec<usize> {
@@ -67,14 +68,46 @@ fn the_cross_polytope_is_a_sphere_in_every_dimension() {
 #[test]
 fn what_is_not_a_filtered_complex_is_refused() {
     let mut complex = Complex::default();
+    assert!(complex.is_empty());
     let (a, b) = (complex.push(0, 0.0, []).unwrap(), complex.push(0, 2.0, []).unwrap());
     assert_eq!(complex.push(1, 1.0, [(a, -1), (b, 1)]), Err(Error::Face { cell: 2, face: b }));
     assert_eq!(complex.push(1, 3.0, [(7, 1)]), Err(Error::Face { cell: 2, face: 7 }));
-    assert!(matches!(complex.push(0, f64::NAN, []), Err(Error::CellValue { .. })));
+    assert_matches!(complex.push(0, f64::NAN, []), Err(Error::CellValue { .. }));
     let edge = complex.push(1, 2.0, [(a, -1), (b, 1)]).unwrap();
     complex.push(2, 3.0, [(edge, 1)]).unwrap();
+    assert_eq!(complex.len(), 4, "a cell that was refused is not kept");
     assert_eq!(
         complex.diagram(1, Field::default(), &Context::default()),
         Err(Error::NotACycle { cell: 3 })
     );
+}
+
+/// Budgets grow in small steps, so that the refusal comes at many different places.
+#[test]
+fn a_budget_gives_the_diagram_or_an_error_and_is_given_back() {
+    let point = |i: i32| [i * i % 31, i * i * i % 37, i * 7 % 41].map(f64::from);
+    let points = PointCloud::from_rows((0..40).map(point)).unwrap();
+    let rips = Filtration::new(EdgeValues::new(points), Some(25.0), &Context::default()).unwrap();
+    let field = Field::default();
+    type Way<'a> = &'a dyn Fn(&Context) -> Result<Diagram, Error>;
+    let ways: [Way; 3] = [
+        &|context| diagram(&rips, 1, field, context),
+        &|context| diagram(&rips, 2, field, context),
+        &|context| Complex::from_flag(&rips, 2, context)?.diagram(1, field, context),
+    ];
+    for compute in ways {
+        let expected = compute(&Context::default()).unwrap();
+        let mut bytes = 16;
+        loop {
+            let context = Context::default().with_memory_budget(bytes);
+            let result = compute(&context);
+            context.admit(bytes, Purpose { what: "the test", remedy: "free it all" }).unwrap();
+            match result {
+                Ok(found) => break assert_eq!(found, expected),
+                Err(error) => assert!(error.is_out_of_memory(), "{error}"),
+            }
+            bytes += bytes / 8;
+        }
+        assert!(bytes > 5000, "the work cannot have fitted in {bytes} bytes");
+    }
 }
