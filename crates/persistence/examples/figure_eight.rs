@@ -7,7 +7,7 @@ use lamph_persistence::geometry::PointCloud;
 use lamph_persistence::{Context, Field, Generator, generators};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let angles = (0..30).map(|step| TAU * f64::from(step) / 30.0);
+    let angles = (0..32).map(|step| TAU * f64::from(step) / 32.0);
     let points = PointCloud::from_rows(angles.map(|t| [2.0 * t.cos(), (2.0 * t).sin()]))?;
 
     let context = Context::default();

@@ -5,7 +5,7 @@
 //! dropped, and a class that never dies has the death `inf`, also under a threshold. Results are
 //! exact in `f64`, and the same on every CPU and at every thread count.
 //!
-//! [`diagram`] takes a flag filtration, in any dimension and over any prime [`Field`], and
+//! [`diagram()`] takes a flag filtration, in any dimension and over any prime [`Field`], and
 //! [`image_diagram`] an image. A [`Complex`] lists its cells explicitly, and can be anything.
 //! [`generators`] also says which vertices and edges each bar of a flag filtration comes from.
 //!

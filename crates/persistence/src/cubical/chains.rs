@@ -12,7 +12,7 @@
 //!     return store([one term that stands for store(terms)])           a *bundle*
 //! ```
 //!
-//! Sums treat a bundle as one more edge. Only the [reduction](super::tunnels) opens it, and only
+//! Sums treat a bundle as one more edge. Only the [reduction](mod@super::tunnels) opens it, and only
 //! when it comes first in a column.
 //!
 //! # Invariants

@@ -40,7 +40,7 @@ impl Generator {
     }
 }
 
-/// For each dimension, the generators of the bars of [`diagram`](crate::diagram), in their order.
+/// For each dimension, the generators of the bars of [`diagram`](crate::diagram()), in their order.
 ///
 /// ```
 /// use lamph_persistence::filtrations::{EdgeValues, Filtration};
@@ -58,7 +58,7 @@ impl Generator {
 ///
 /// # Errors
 ///
-/// As for [`diagram`](crate::diagram).
+/// As for [`diagram`](crate::diagram()).
 pub fn generators(
     filtration: &Filtration,
     max_dim: usize,
