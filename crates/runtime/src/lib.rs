@@ -35,3 +35,7 @@ pub use halt::{Halt, MayHalt, Purpose};
 pub use simd::SimdLevel;
 pub use threads::{grain, sequentially};
 pub use vector::BudgetVec;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
