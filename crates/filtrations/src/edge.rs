@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use lamph_geometry::internal::ordered;
 use lamph_runtime::Purpose;
 
 pub(crate) const EDGES: Purpose = Purpose {
@@ -27,11 +28,10 @@ impl Edge {
         Self { value: value + 0.0, a: x.max(y), b: x.min(y) }
     }
 
+    /// `(value, a, b)` as one integer, which is compared without branches.
     #[inline]
     fn rank(&self) -> i128 {
-        let bits = self.value.to_bits() as i64;
-        let value = bits ^ ((bits >> 63) & i64::MAX);
-        i128::from(value) << 64 | i128::from(self.a) << 32 | i128::from(self.b)
+        i128::from(ordered(self.value)) << 64 | i128::from(self.a) << 32 | i128::from(self.b)
     }
 }
 

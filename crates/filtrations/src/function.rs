@@ -9,6 +9,15 @@ use rayon::prelude::*;
 use crate::Error;
 use crate::scales::{check_neighbours, radii, root_mean_square};
 
+/// A block of queries has about this many similarities, 32 MB, within the limits below.
+const BLOCK_ENTRIES: usize = 1 << 22;
+
+/// The cloud is mapped again for each block, which fewer queries would not pay for.
+const MIN_BLOCK: usize = 256;
+
+/// Progress is reported between blocks, so they are not larger than this.
+const MAX_BLOCK: usize = 4096;
+
 /// A function on the space of a cloud that is low near its points, as in Table 2 of the Λ paper.
 ///
 /// | Function | f(x), with y ranging over the cloud |
@@ -18,6 +27,16 @@ use crate::scales::{check_neighbours, radii, root_mean_square};
 /// | CkNN | min ℓ(x, y) / 2r(y) |
 /// | Gaussian, Λ | 4 min (1 − κ(x, y)) |
 /// | Λ-DTM | the root mean square of the k least 1 − κ̂(x, y) |
+///
+/// ```
+/// use lamph_filtrations::geometry::PointCloud;
+/// use lamph_filtrations::{Context, FilterFunction};
+///
+/// let function = FilterFunction::rips(PointCloud::from_rows([[0.0], [10.0]])?);
+/// let queries = PointCloud::from_rows([[1.0], [7.0]])?;
+/// assert_eq!(function.evaluate(&queries, &Context::default())?, [2.0, 6.0]);
+/// # Ok::<(), lamph_filtrations::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct FilterFunction {
     points: PointCloud,
@@ -42,12 +61,20 @@ impl FilterFunction {
     }
 
     /// The distance to measure, over `k` neighbours.
+    ///
+    /// # Errors
+    ///
+    /// If `k` is 0, or more than the number of points.
     pub fn dtm(points: PointCloud, k: usize) -> Result<Self, Error> {
         check_neighbours(k, points.len(), points.len())?;
         Ok(Self { points, rule: Rule::Dtm(k) })
     }
 
     /// The paper's approximation of CkNN, with radii to the `k`-th other point.
+    ///
+    /// # Errors
+    ///
+    /// If `k` is 0 or more than the number of other points, or the work is halted.
     pub fn cknn(points: PointCloud, k: usize, context: &Context) -> Result<Self, Error> {
         let diameters =
             radii(&points, None, k, context)?.iter().map(|radius| 2.0 * radius).collect();
@@ -60,6 +87,10 @@ impl FilterFunction {
     }
 
     /// The Λ-filter; or with `k`, the distance to measure in the Λ distance.
+    ///
+    /// # Errors
+    ///
+    /// If `k` is 0, or more than the number of points.
     pub fn lambda(
         points: PointCloud,
         kernel: LambdaKernel,
@@ -70,6 +101,10 @@ impl FilterFunction {
     }
 
     /// The function's value at each of `queries`.
+    ///
+    /// # Errors
+    ///
+    /// If the queries, the cloud and a Λ-kernel differ in dimension, or the work is halted.
     pub fn evaluate(&self, queries: &PointCloud, context: &Context) -> Result<Vec<f64>, Error> {
         let points = &self.points;
         Ok(match &self.rule {
@@ -82,20 +117,16 @@ impl FilterFunction {
                 map_distances(queries, points, context, Vec::new, |ratios, lengths| {
                     ratios.clear();
                     ratios.extend(
-                        lengths
-                            .iter()
-                            .zip(diameters)
-                            .map(|(length, diameter)| (length / diameter).to_bits()),
+                        lengths.iter().zip(diameters).map(|(length, diameter)| length / diameter),
                     );
-                    // The bits of numbers that are not negative have their order.
-                    f64::from_bits(ratios.iter().copied().fold(u64::MAX, u64::min))
+                    least(ratios)
                 })?
             }
             Rule::Lambda(kernel, k) => self.evaluate_lambda(kernel, *k, queries, context)?,
         })
     }
 
-    /// Takes the queries in blocks, which are large enough to pay for mapping the cloud again.
+    /// Takes the queries in blocks, so that their similarities are never all held.
     fn evaluate_lambda(
         &self,
         kernel: &LambdaKernel,
@@ -103,8 +134,9 @@ impl FilterFunction {
         queries: &PointCloud,
         context: &Context,
     ) -> Result<Vec<f64>, Error> {
-        let (n, mut values) = (self.points.len(), Vec::with_capacity(queries.len()));
-        let block = ((1 << 22) / n).clamp(256, 4096);
+        let n = self.points.len();
+        let mut values = Vec::with_capacity(queries.len());
+        let block = (BLOCK_ENTRIES / n).clamp(MIN_BLOCK, MAX_BLOCK);
         let stage = context.stage("filter function", queries.len());
         for first in (0..queries.len()).step_by(block) {
             let queries = queries.select(first..queries.len().min(first + block))?;
@@ -112,13 +144,10 @@ impl FilterFunction {
                 kernel.similarities(&self.points, &queries, &context.silent())?;
             let columns = similarities.as_mut_slice().par_chunks_mut(n).with_min_len(grain(n));
             values.par_extend(columns.map(|column| {
-                column.iter_mut().for_each(|value| *value = 1.0 - *value);
-                let Some(k) = k else {
-                    return 4.0
-                        * f64::from_bits(
-                            column.iter().fold(u64::MAX, |least, value| least.min(value.to_bits())),
-                        );
-                };
+                for value in column.iter_mut() {
+                    *value = 1.0 - *value;
+                }
+                let Some(k) = k else { return 4.0 * least(column) };
                 column.select_nth_unstable_by_key(k - 1, |value| value.to_bits());
                 root_mean_square(&column[..k])
             }));
@@ -126,4 +155,11 @@ impl FilterFunction {
         }
         Ok(values)
     }
+}
+
+/// The least of values that are not negative. Their bits have their order, and the compiler may
+/// vectorize the minimum of integers.
+#[inline]
+fn least(values: &[f64]) -> f64 {
+    f64::from_bits(values.iter().fold(u64::MAX, |least, value| least.min(value.to_bits())))
 }

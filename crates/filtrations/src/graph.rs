@@ -1,19 +1,25 @@
 //! Validated edge lists.
 
-use lamph_geometry::{DistanceMatrix, PointCloud};
-use lamph_runtime::{Context, Halt, Purpose};
+use lamph_geometry::DistanceMatrix;
+use lamph_geometry::internal::{Shared, check_len};
+use lamph_runtime::{BudgetVec, Context, Purpose, grain};
 use rayon::prelude::*;
 
 use crate::edge::EDGES;
 use crate::vertices::{check_face, checked_vertices};
 use crate::{Edge, Error};
 
+/// An allowance for what later steps spend on each vertex without counting it: its value, its
+/// component, its bar. The number of vertices is often the largest index in a file, and a stray one
+/// should be refused at once.
+const WORDS_A_VERTEX: usize = 16;
+
 /// A graph with a value on each vertex and edge, in which no edge precedes its vertices.
 #[derive(Debug, Clone, PartialEq)]
 pub struct EdgeList {
     pub(crate) vertices: Vec<f64>,
     /// In the order in which they enter.
-    pub(crate) edges: Vec<Edge>,
+    pub(crate) edges: Shared<Edge>,
 }
 
 impl EdgeList {
@@ -21,53 +27,67 @@ impl EdgeList {
     ///
     /// Zero is an edge and `inf` is a missing one. An edge may be listed twice with one value, and
     /// a vertex may be joined to itself at its own value, as a matrix's diagonal has it.
+    ///
+    /// ```
+    /// use lamph_filtrations::{Context, Edge, EdgeList};
+    ///
+    /// let list = EdgeList::new(3, &[(0, 1, 2.0), (1, 2, 0.5)], None, &Context::default())?;
+    /// assert_eq!(list.edges(), [Edge::new(1, 2, 0.5), Edge::new(0, 1, 2.0)]);
+    /// # Ok::<(), lamph_filtrations::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there are no vertices, or `vertices` is not one finite value for each; if an edge is out
+    /// of range, NaN, before one of its ends, listed with two values, or a loop at another value
+    /// than its vertex; or if the work is halted.
     pub fn new(
         n: usize,
         edges: &[(usize, usize, f64)],
         vertices: Option<&[f64]>,
         context: &Context,
     ) -> Result<Self, Error> {
+        Self::collect(n, edges.iter().copied(), vertices, context)
+    }
+
+    /// As [`new`](Self::new), for edges that need not be stored first.
+    pub(crate) fn collect(
+        n: usize,
+        edges: impl Iterator<Item = (usize, usize, f64)>,
+        vertices: Option<&[f64]>,
+        context: &Context,
+    ) -> Result<Self, Error> {
         const VERTICES: Purpose =
             Purpose { what: "the vertices", remedy: "number the vertices without gaps" };
-        match n {
-            0 => return Err(lamph_geometry::Error::NoPoints.into()),
-            _ if n > PointCloud::MAX_LEN => {
-                return Err(lamph_geometry::Error::TooManyPoints { n }.into());
-            }
-            _ => {}
-        }
-        // Every later step spends some bytes on a vertex, and a stray index should fail here.
-        let mut memory = context.reserve(128 * n, VERTICES)?;
-        let vertices =
-            vertices.map_or_else(|| Ok(vec![0.0; n]), |values| checked_vertices(values, n))?;
-        let mut list = Vec::new();
-        memory.make_room(&mut list, edges.len())?;
-        for (index, &(a, b, value)) in edges.iter().enumerate() {
+        check_len(n)?;
+        context.admit(n.saturating_mul(WORDS_A_VERTEX * size_of::<u64>()), VERTICES)?;
+        let vertices = match vertices {
+            Some(values) => checked_vertices(values, n)?,
+            None => vec![0.0; n],
+        };
+        let mut list = BudgetVec::with_capacity(edges.size_hint().0, EDGES, context)?;
+        for (index, (a, b, value)) in edges.enumerate() {
             if a.max(b) >= n {
                 return Err(Error::EdgeOutOfRange { index, a, b, n });
             } else if value.is_nan() {
                 return Err(Error::NanEdge { index, a, b });
             } else if a != b {
                 check_face(a, b, value, &vertices)?;
-                list.push(Edge::new(a as u32, b as u32, value));
+                list.push(Edge::new(a as u32, b as u32, value))?;
             } else if value != vertices[a] {
                 return Err(Error::SelfLoop { index, vertex: a, value });
             }
         }
         sort_by_key(&mut list, |edge| (edge.a, edge.b, edge.value.to_bits()));
-        list.dedup();
+        list.edit(0, Vec::dedup)?;
         if let Some([x, y]) = list.array_windows().find(|[x, y]| (x.a, x.b) == (y.a, y.b)) {
             let (a, b) = (x.b as usize, x.a as usize);
             return Err(Error::ConflictingEdge { a, b, first: x.value, second: y.value });
         }
         list.retain(|edge| edge.value.is_finite());
         context.check()?;
-        Ok(Self::sorted(vertices, list))
-    }
-
-    pub(crate) fn sorted(vertices: Vec<f64>, mut edges: Vec<Edge>) -> Self {
-        sort_by_key(&mut edges, |edge| *edge);
-        Self { vertices, edges }
+        sort_edges(&mut list);
+        Ok(Self { vertices, edges: list.into_vec().into() })
     }
 
     /// The values of the vertices.
@@ -80,24 +100,31 @@ impl EdgeList {
         &self.edges
     }
 
-    /// The matrix of the edge values, with `inf` for missing edges.
+    /// The matrix of the edge values, with `inf` for missing edges. It counts against the memory
+    /// budget for as long as it is held.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Halt`], if it does not fit.
     pub fn to_matrix(&self, context: &Context) -> Result<DistanceMatrix, Error> {
-        let (n, mut lower) = (self.vertices.len(), Vec::new());
-        context.reserve(0, EDGES)?.make_room(&mut lower, n * (n - 1) / 2)?;
-        lower.resize(n * (n - 1) / 2, f64::INFINITY);
-        for &Edge { value, a, b } in &self.edges {
+        let n = self.vertices.len();
+        let pairs = n.saturating_mul(n - 1) / 2;
+        let mut lower = BudgetVec::filled(pairs, f64::INFINITY, EDGES, context)?;
+        for &Edge { value, a, b } in self.edges() {
             lower[a as usize * (a as usize - 1) / 2 + b as usize] = value;
         }
-        Ok(DistanceMatrix::from_lower(lower)?)
-    }
-
-    pub(crate) fn hold(&self, context: &Context) -> Result<lamph_runtime::Reservation, Halt> {
-        context.reserve(size_of_val(&self.edges[..]), EDGES)
+        Ok(DistanceMatrix::from_counted(lower)?)
     }
 }
 
+/// Puts edges in the order in which they enter.
+pub(crate) fn sort_edges(edges: &mut [Edge]) {
+    sort_by_key(edges, |edge| *edge);
+}
+
 fn sort_by_key<K: Ord>(edges: &mut [Edge], key: impl Fn(&Edge) -> K + Sync) {
-    if edges.len() > lamph_runtime::grain(10).saturating_mul(4) {
+    // Threads pay only if there is work for a few of them.
+    if edges.len() > grain(10).saturating_mul(4) {
         edges.par_sort_unstable_by_key(key);
     } else {
         edges.sort_unstable_by_key(key);

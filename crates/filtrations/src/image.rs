@@ -2,30 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::Error;
-
-/// Which cells of the cubical complex carry an image's values.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Pixels {
-    /// A pixel is a square or cube, and a face enters with the first pixel that has it. Pixels that
-    /// touch at a corner are connected. This is GUDHI's default.
-    #[default]
-    TopCells,
-    /// A pixel is a vertex, and a cell enters with the last of its vertices. Only pixels that share
-    /// a side are connected.
-    Vertices,
-}
-
-/// The order in which pixels enter.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum LevelSets {
-    /// From the lowest value up.
-    #[default]
-    Sublevel,
-    /// From the highest value down, as the sublevel sets of the negated image. Bars keep the
-    /// negated values, so that births still precede deaths.
-    Superlevel,
-}
+use crate::{Error, LevelSets, Pixels};
 
 /// A signal, picture or volume, and the way in which it filters a cubical complex.
 ///
@@ -53,8 +30,14 @@ impl<'a> Image<'a> {
 
     /// The image of one to three axes with these values, owned or borrowed, the last axis varying
     /// fastest. It has sublevel sets, and pixels as top cells.
+    ///
+    /// # Errors
+    ///
+    /// If the shape has no axes or more than three, no pixels or more than
+    /// [`MAX_LEN`](Self::MAX_LEN), or not one for each value; or if a value is NaN.
     pub fn new(values: impl Into<Cow<'a, [f64]>>, shape: &[usize]) -> Result<Self, Error> {
-        let (values, shape) = (values.into(), shape.to_vec());
+        let values = values.into();
+        let shape = shape.to_vec();
         let len = shape.iter().fold(1, |len: usize, &side| len.saturating_mul(side));
         if !(1..=3).contains(&shape.len()) {
             return Err(Error::ImageAxes { shape });
@@ -68,9 +51,10 @@ impl<'a> Image<'a> {
         // Without an early exit the common case is a vector loop.
         if values.iter().fold(false, |found, value| found | value.is_nan()) {
             let mut index = values.iter().take_while(|value| !value.is_nan()).count();
-            let mut position = shape;
-            for side in position.iter_mut().rev() {
-                (*side, index) = (index % *side, index / *side);
+            let mut position = vec![0; shape.len()];
+            for (coordinate, side) in position.iter_mut().zip(&shape).rev() {
+                *coordinate = index % side;
+                index /= side;
             }
             return Err(Error::NanPixel { position });
         }
@@ -78,11 +62,13 @@ impl<'a> Image<'a> {
     }
 
     /// The same image with its values on the given cells.
+    #[must_use]
     pub fn with_pixels(self, pixels: Pixels) -> Self {
         Self { pixels, ..self }
     }
 
     /// The same image with its pixels entering in the given order.
+    #[must_use]
     pub fn with_level_sets(self, level_sets: LevelSets) -> Self {
         Self { level_sets, ..self }
     }

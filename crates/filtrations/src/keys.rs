@@ -6,25 +6,35 @@ use lamph_geometry::internal::PANEL;
 
 use crate::Table;
 
+/// Pairs that are looked at to find how small the small values are.
+const SAMPLES: usize = 64;
+
+/// Keys part values down to this many times less than the least in the sample, which has about one
+/// in `SAMPLES` of all values below it. Both affect only speed, as equal keys are settled in `f64`.
+const MARGIN: f64 = 4096.0;
+
 /// A monotone map from values to keys: the leading bits of the float `value - low`.
 ///
 /// Its precision is relative, so it parts small edges as well as large ones at any mix of scales.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Rounding {
     low: f64,
+    /// The bits of the offset from `low` below which every key is 0.
     floor: i64,
+    /// The trailing bits that are dropped: the fewest that leave every key below `MISSING`.
     shift: u32,
     /// The largest value that has a key.
     limit: f64,
 }
 
 impl Rounding {
+    /// The map for validated `values`: it is monotone only within their bounds.
     pub(crate) fn new(values: &dyn Dissimilarity, threshold: f64) -> Self {
         let (low, high) = values.bounds();
         let span = (high.min(threshold) - low).max(0.0) + 0.0;
-        let offsets = sample_pairs(values.len(), 64).map(|(i, j)| values.get(i, j) - low);
+        let offsets = sample_pairs(values.len(), SAMPLES).map(|(i, j)| values.get(i, j) - low);
         let small = offsets.filter(|&offset| offset > 0.0).fold(span, f64::min);
-        let floor = (small / 4096.0).to_bits() as i64;
+        let floor = (small / MARGIN).to_bits() as i64;
         let range = span.to_bits() as i64 - floor;
         let shift = (0..64).find(|shift| range >> shift < i64::from(Table::MISSING)).unwrap_or(63);
         Self { low, floor, shift, limit: threshold.min(f64::MAX) }

@@ -14,7 +14,8 @@
 //!
 //! DTM follows the conventions of GUDHI, and CkNN is that of Berry and Sauer. Values are exact in
 //! `f64`, thresholds are inclusive, and an infinite value is a missing edge. An [`Image`] filters
-//! a cubical complex instead, and a [`Bifiltration`] has a second parameter.
+//! a cubical complex instead, and a [`Bifiltration`] has a second parameter. A graph comes in as an
+//! [`EdgeList`], or from [`petgraph`] through [`Filtration::from_graph`].
 //!
 //! ```
 //! use lamph_filtrations::{EdgeValues, Filtration};
@@ -31,7 +32,11 @@
 //! # Ok::<(), lamph_filtrations::Error>(())
 //! ```
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
+
 mod bifiltration;
+mod choices;
+mod convert;
 mod edge;
 mod error;
 mod filtration;
@@ -39,6 +44,7 @@ mod function;
 mod graph;
 mod image;
 mod keys;
+mod measured;
 mod scales;
 mod selection;
 mod table;
@@ -49,14 +55,23 @@ mod weighting;
 // The types of the interface come with it, so that this crate is all that a user must depend on.
 pub use lamph_geometry as geometry;
 pub use lamph_kernels as kernels;
+pub use lamph_runtime::{Context, Halt, MayHalt};
 pub use petgraph;
 
 pub use bifiltration::Bifiltration;
+pub use choices::{LevelSets, Pixels};
 pub use edge::Edge;
 pub use error::Error;
-pub use filtration::{Filtration, Storage};
+pub use filtration::Filtration;
 pub use function::FilterFunction;
 pub use graph::EdgeList;
-pub use image::{Image, LevelSets, Pixels};
-pub use table::Table;
+pub use image::Image;
 pub use values::EdgeValues;
+
+// Machinery for the layer above. It may change in any release.
+#[doc(hidden)]
+pub use {filtration::Storage, table::Table};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

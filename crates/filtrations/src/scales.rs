@@ -29,6 +29,7 @@ pub(crate) fn root_mean_square(distances: &[f64]) -> f64 {
     if largest.is_infinite() {
         return largest;
     }
+    // The largest is brought below 2^31, so that its square fits in an `i64`.
     let scale = scale_to(largest, 30);
     let sum: u128 =
         distances.iter().map(|distance| (distance * scale).powi(2) as i64 as u128).sum();
@@ -83,8 +84,11 @@ pub(crate) fn radii(
     k: usize,
     context: &Context,
 ) -> Result<Vec<f64>, Error> {
-    let (n, mut radii) = (base.len(), codensities(base, rows, k, context)?);
-    let (mut positive, mut twins) = (Vec::new(), Vec::new());
+    let n = base.len();
+    let mut radii = codensities(base, rows, k, context)?;
+    let mut positive = Vec::new();
+    // Copies of a Euclidean point have all its distances, so one search serves them all.
+    let mut twins = Vec::new();
     for at in 0..radii.len() {
         let i = rows.map_or(at, |rows| rows[at]);
         if radii[at] > 0.0 {
@@ -102,7 +106,10 @@ pub(crate) fn radii(
             0 => 1.0,
             k => *positive.select_nth_unstable_by(k - 1, f64::total_cmp).1,
         };
-        twins.drain(..).chain([at]).for_each(|twin| radii[twin] = radius);
+        radii[at] = radius;
+        for twin in twins.drain(..) {
+            radii[twin] = radius;
+        }
         positive.clear();
     }
     Ok(radii)

@@ -23,4 +23,8 @@ impl Dissimilarity for Selection {
         let (low, high) = self.base.bounds();
         (low.min(0.0), high.max(0.0))
     }
+
+    fn is_validated(&self) -> bool {
+        self.base.is_validated()
+    }
 }

@@ -3,6 +3,7 @@
 use fearless_simd::{prelude::*, u16x32};
 use lamph_geometry::Dissimilarity;
 use lamph_geometry::internal::{PANEL, STRIP, padded, transpose};
+use lamph_kernels::Codes;
 use lamph_runtime::{BudgetVec, Buffer, Context, Halt, Purpose, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 
@@ -27,12 +28,30 @@ pub struct Table {
     divisor: Option<f64>,
 }
 
+/// Where keys come from.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Counts(&'a Codes),
+    Values(Rounding),
+}
+
+/// [`Table::sort`] merges neighbouring keys until it has about this many buckets for each edge, so
+/// that a short list does not pay for 65,536 of them. It affects only speed.
+const BUCKETS_AN_EDGE: usize = 4;
+
 impl Table {
     /// The key of the diagonal, of padding, and of edges that are missing or beyond the threshold.
     pub const MISSING: u16 = u16::MAX;
 
+    /// The bytes that the keys of `n` vertices take.
+    pub(crate) fn bytes(n: usize) -> usize {
+        let stride = n.checked_next_multiple_of(PANEL).unwrap_or(usize::MAX);
+        stride.saturating_mul(stride).saturating_mul(size_of::<u16>())
+    }
+
     pub(crate) fn new(values: EdgeValues, threshold: f64, context: &Context) -> Result<Self, Halt> {
-        let (n, simd) = (values.len(), context.simd());
+        let n = values.len();
+        let simd = context.simd();
         let stride = padded(n);
         let mut keys = Buffer::<u16>::zeroed(stride.saturating_mul(stride), TABLE, context)?;
         // Each row is split after its diagonal tile: the left is computed, the right is mirrored.
@@ -41,19 +60,26 @@ impl Table {
             .enumerate()
             .map(|(i, row)| row.split_at_mut(padded(i + 1)))
             .unzip();
-        let rounding = values.codes().is_none().then(|| Rounding::new(&values, threshold));
+        let (source, strip_len) = match values.codes() {
+            Some(codes) => (Source::Counts(codes), 0),
+            None => (Source::Values(Rounding::new(&values, threshold)), STRIP * stride),
+        };
+        let new_strip = || Buffer::<f64>::zeroed(strip_len, TABLE, context);
         let stage = context.stage("edges", stride * (stride + PANEL) / 2);
         let panels = left.par_chunks_mut(PANEL).enumerate().with_min_len(grain(PANEL * n / 2));
-        panels.try_for_each_init(Vec::new, |strip, (panel, rows)| {
+        panels.try_for_each_init(new_strip, |strip, (panel, rows)| {
             let first = panel * PANEL;
-            if let Some(rounding) = rounding {
-                round(&values, rounding, first, rows, strip, simd);
-            } else if let Some(codes) = values.codes() {
-                codes.count(first, codes, rows, simd);
-                cut_counts(rows, codes.partitions(), threshold);
+            let strip = strip.as_mut().map_err(|halt| halt.clone())?;
+            match source {
+                Source::Values(rounding) => round(&values, rounding, first, rows, strip, simd),
+                Source::Counts(codes) => {
+                    codes.count(first, codes, rows, simd);
+                    cut_counts(rows, codes.partitions(), threshold);
+                }
             }
             for (i, row) in (first..).zip(rows) {
-                row[if i < n { n.min(first + PANEL) } else { 0 }..].fill(Self::MISSING);
+                let padding = if i < n { n.min(first + PANEL) } else { 0 };
+                row[padding..].fill(Self::MISSING);
                 row[i] = Self::MISSING;
             }
             stage.advance(PANEL * (first + PANEL))
@@ -88,11 +114,11 @@ impl Table {
     #[inline]
     pub fn edge(&self, a: u32, b: u32) -> Edge {
         let (i, j) = (a as usize, b as usize);
-        Edge::new(
-            a,
-            b,
-            self.divisor.map_or_else(|| self.values.get(i, j), |t| f64::from(self.row(i)[j]) / t),
-        )
+        let value = match self.divisor {
+            Some(divisor) => f64::from(self.row(i)[j]) / divisor,
+            None => self.values.get(i, j),
+        };
+        Edge::new(a, b, value)
     }
 
     /// The keys of about `count` pairs spread evenly over the table, ascending.
@@ -104,34 +130,42 @@ impl Table {
     }
 
     /// Replaces `out` by the edges `(a, b)` in the order in which they enter, by a counting sort of
-    /// their keys. `pairs` is walked several times.
+    /// their keys, which must be in `keys`. `pairs` is walked twice.
+    ///
+    /// # Errors
+    ///
+    /// [`Halt`], if the work is cancelled or the edges do not fit in the memory budget.
     pub fn sort(
         &self,
-        pairs: impl Iterator<Item = (u32, u32)> + Clone,
+        mut pairs: impl Iterator<Item = (u32, u32)> + Clone,
         keys: std::ops::Range<u16>,
         out: &mut BudgetVec<Edge>,
         context: &Context,
     ) -> Result<(), Halt> {
         let most = pairs.size_hint().1.unwrap_or(self.len() * self.len() / 2);
-        let shift = (keys.len() / (4 * most + 1) + 1).ilog2();
+        let shift = (keys.len() / (BUCKETS_AN_EDGE * most + 1) + 1).ilog2();
         let bucket = |(a, b): (u32, u32)| {
             usize::from(self.row(a as usize)[b as usize] - keys.start) >> shift
         };
-        let mut starts = vec![0; (keys.len() >> shift) + 1];
-        pairs.clone().for_each(|pair| starts[bucket(pair)] += 1);
-        let total =
-            starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        // For each bucket: first its size, then where its next edge goes, and so at last its end.
+        let mut cursors = vec![0; (keys.len() >> shift) + 1];
+        pairs.clone().for_each(|pair| cursors[bucket(pair)] += 1);
+        let mut total = 0;
+        for cursor in &mut cursors {
+            let size = std::mem::replace(cursor, total);
+            total += size;
+        }
         out.clear();
         out.resize(total, Edge::default())?;
-        let mut pairs = pairs;
+        let out = &mut out[..];
         pairs.try_for_each(|(a, b)| {
-            let next = &mut starts[bucket((a, b))];
+            let next = &mut cursors[bucket((a, b))];
             out[*next] = self.edge(a, b);
             *next += 1;
             context.check()
         })?;
         let mut start = 0;
-        for end in starts {
+        for end in cursors {
             out[start..end].sort_unstable();
             start = end;
             context.check()?;
@@ -149,7 +183,7 @@ impl Table {
             });
             let mut bits = below & !(u64::MAX << (limit - first).min(PANEL));
             std::iter::from_fn(move || {
-                let bit = (bits != 0).then(|| bits.trailing_zeros())?;
+                let bit = bits.lowest_one()?;
                 bits &= bits - 1;
                 Some(first as u32 + bit)
             })
@@ -167,18 +201,17 @@ impl Table {
     }
 }
 
+/// Writes the keys of the panel of rows from `first`, up to its diagonal tile.
 fn round(
     values: &EdgeValues,
     rounding: Rounding,
     first: usize,
     rows: &mut [&mut [u16]],
-    strip: &mut Vec<f64>,
+    strip: &mut [f64],
     simd: SimdLevel,
 ) {
     let width = first + PANEL;
-    strip.resize(STRIP * width + 8, 0.0);
-    let aligned = strip.as_ptr().align_offset(64).min(8);
-    let strip = &mut strip[aligned..][..STRIP * width];
+    let strip = &mut strip[..STRIP * width];
     for (first, rows) in (first..values.len()).step_by(STRIP).zip(rows.as_chunks_mut::<STRIP>().0) {
         values.fill(first, width, strip, simd);
         dispatch!(simd, simd => {
@@ -191,8 +224,10 @@ fn round(
     }
 }
 
+/// Marks as missing the counts whose share of the partitions is beyond `threshold`.
 fn cut_counts(rows: &mut [&mut [u16]], partitions: usize, threshold: f64) {
     if threshold < 1.0 {
+        // The product may round either way, so the first count beyond is found as values are made.
         let near = (threshold * partitions as f64) as u16;
         let end =
             (near.saturating_sub(1)..).find(|&key| f64::from(key) / partitions as f64 > threshold);

@@ -14,9 +14,5 @@ pub(crate) fn checked_vertices(values: &[f64], n: usize) -> Result<Vec<f64>, Err
 
 pub(crate) fn check_face(a: usize, b: usize, value: f64, vertices: &[f64]) -> Result<(), Error> {
     let vertex_value = vertices[a].max(vertices[b]);
-    if value < vertex_value {
-        Err(Error::EdgeBeforeVertex { a, b, value, vertex_value })
-    } else {
-        Ok(())
-    }
+    (value >= vertex_value).ok_or(Error::EdgeBeforeVertex { a, b, value, vertex_value })
 }

@@ -43,6 +43,14 @@ fn cknn(length: f64, x: f64, y: f64) -> f64 {
 }
 
 impl Weighting {
+    /// Whether the vertex values come from the rule, and not from the caller.
+    pub(crate) fn sets_vertices(&self) -> bool {
+        match self {
+            Self::None | Self::Delayed => false,
+            Self::Dtm | Self::Cknn { .. } | Self::Gaussian(_) => true,
+        }
+    }
+
     /// The value of an edge whose ends are `length` apart.
     #[inline]
     pub(crate) fn edge(&self, vertices: &[f64], i: usize, j: usize, length: f64) -> f64 {
@@ -51,7 +59,7 @@ impl Weighting {
             Self::Dtm => dtm(length, vertices[i], vertices[j]),
             Self::Cknn { radii, scale } => cknn(length * scale, radii[i], radii[j]),
             Self::Gaussian(kernel) if length.is_finite() => kernel.distance(length),
-            _ => length,
+            Self::None | Self::Gaussian(_) => length,
         }
     }
 
@@ -70,6 +78,7 @@ impl Weighting {
 
     /// A length such that an edge within `threshold` is within the reach of one of its ends.
     pub(crate) fn reach(&self, vertices: &[f64], i: usize, threshold: f64) -> f64 {
+        // Far more than the rounding errors of any rule: too long a reach only offers more pairs.
         const ROUNDING: f64 = 1.0 + 1e-9;
         let threshold = threshold.max(threshold * ROUNDING);
         match self {

@@ -1,9 +1,12 @@
 //! Filtrations and filter functions against their definitions.
 
-use lamph_filtrations::{Edge, EdgeValues, FilterFunction, Filtration, Storage};
-use lamph_geometry::{Axis, Dissimilarity, PointCloud, square};
+use std::assert_matches;
+
+use lamph_filtrations::{Edge, EdgeList, EdgeValues, Error, FilterFunction, Filtration, Storage};
+use lamph_geometry::{Axis, Dissimilarity, PointCloud, from_fn, square};
 use lamph_kernels::{GaussianKernel, Lambda};
-use lamph_runtime::{Context, SimdLevel};
+use lamph_runtime::{Context, Halt, MayHalt, SimdLevel};
+use petgraph::graph::EdgeReference;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
@@ -113,11 +116,54 @@ proptest! {
                 );
                 let filtration = Filtration::new(values, threshold, &context).unwrap();
                 prop_assert_eq!(&*filtration.edges(&context).unwrap(), &expected[..]);
-                prop_assert_eq!(
-                    filtration.to_graph(&context).unwrap().edge_count(),
-                    expected.len()
-                );
             }
+        }
+    }
+
+    #[test]
+    fn a_graph_holds_the_filtration_and_gives_it_back(
+        points in clouds(),
+        threshold in prop::option::of(0_u8..=10),
+    ) {
+        let context = Context::default();
+        let threshold = threshold.map(|tenths| f64::from(tenths) / 10.0);
+        for values in every_kind(&points, 3, &context) {
+            let expected = listed(&values, threshold.unwrap_or(f64::INFINITY));
+            let filtration = Filtration::new(values.clone(), threshold, &context).unwrap();
+            for filtration in [filtration.to_sparse(&context).unwrap(), filtration] {
+                let graph = filtration.to_graph(&context).unwrap();
+                prop_assert!(graph.node_weights().eq(values.vertices()));
+                let edges = graph.raw_edges().iter().map(|edge| {
+                    Edge::new(edge.source().index() as u32, edge.target().index() as u32, edge.weight)
+                });
+                prop_assert_eq!(&Vec::from_iter(edges), &expected);
+
+                let weight = |edge: EdgeReference<'_, f64, usize>| *edge.weight();
+                let back =
+                    Filtration::from_graph(&graph, |(_, &value)| value, weight, threshold, &context)
+                        .unwrap();
+                prop_assert_eq!(back.vertices(), filtration.vertices());
+                prop_assert_eq!(back.threshold(), filtration.threshold());
+                prop_assert_eq!(&*back.edges(&context).unwrap(), &expected[..]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_function_gives_the_filtrations_of_its_cloud(points in clouds(), k in 1_usize..5) {
+        let context = Context::default();
+        let own = points.clone();
+        let function = EdgeValues::new(from_fn(own.len(), move |i, j| own.get(i, j)));
+        let kinds = [
+            function.clone(),
+            function.clone().with_dtm(k, &context).unwrap(),
+            function.clone().with_cknn(k, &context).unwrap(),
+            function.with_gaussian(GaussianKernel::new(0.3).unwrap()).unwrap(),
+        ];
+        for (values, plain) in kinds.into_iter().zip(every_kind(&points, k, &context)) {
+            let filtration = Filtration::new(values, None, &context).unwrap();
+            prop_assert_eq!(filtration.vertices(), plain.vertices());
+            prop_assert_eq!(&*filtration.edges(&context).unwrap(), listed(&plain, f64::INFINITY));
         }
     }
 
@@ -205,4 +251,39 @@ fn a_low_threshold_gives_a_list() {
             }
         }
     }
+}
+
+#[test]
+fn a_list_takes_the_place_of_a_table_that_does_not_fit() {
+    let values = EdgeValues::new(cloud(0, 2100, 1 << 30));
+    // The table takes 8.9 MB. Scratch space grows with the threads, so their number is fixed.
+    let small = Context::default().with_memory_budget(6_000_000);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let filter = |threshold, context: &Context| {
+        pool.install(|| Filtration::new(values.clone(), Some(threshold), context))
+    };
+
+    // About 3% of the pairs are within 0.1: enough for a table, if there is room.
+    assert_matches!(filter(0.1, &Context::default()).unwrap().storage(), Storage::Dense(_));
+    let filtration = filter(0.1, &small).unwrap();
+    assert_matches!(filtration.storage(), Storage::Sparse(_));
+    assert_eq!(*filtration.edges(&small).unwrap(), listed(&values, 0.1));
+
+    // With a fifth of them, a list is not tried.
+    assert_matches!(
+        filter(0.3, &small),
+        Err(Error::Halt(Halt::OutOfMemory { purpose, .. })) if purpose.what == "the table of edges"
+    );
+}
+
+#[test]
+fn the_matrix_of_a_list_is_counted_while_it_is_held() {
+    // The matrix takes 4 MB, and the table 2.1 MB.
+    let context = Context::default().with_memory_budget(5_000_000);
+    let list = EdgeList::new(1000, &[(0, 1, 1.0)], None, &context).unwrap();
+    let matrix = list.to_matrix(&context).unwrap();
+    assert!(list.to_matrix(&context).unwrap_err().is_out_of_memory());
+    let refused = Filtration::new(EdgeValues::new(matrix), None, &context).unwrap_err();
+    assert!(refused.is_out_of_memory());
+    assert_eq!(list.to_matrix(&context).unwrap().get(0, 1), 1.0);
 }

@@ -1,11 +1,12 @@
 //! Regular grids of points.
 
-use lamph_runtime::{Context, Purpose};
+use lamph_runtime::{BudgetVec, Context, Purpose};
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, PointCloud};
 
 /// Evenly spaced samples of an interval, both ends included.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
     /// The first sample.
     pub low: f64,
@@ -36,20 +37,25 @@ impl PointCloud {
     }
 
     /// The nodes of the grid on `axes`, the last axis varying fastest.
+    ///
+    /// # Errors
+    ///
+    /// If there are no axes or no samples, an end is not finite, or the grid does not fit in the
+    /// memory budget.
     pub fn grid(axes: &[Axis], context: &Context) -> Result<Self, Error> {
         const GRID: Purpose = Purpose { what: "the grid", remedy: "lower its resolution" };
         let n = axes.iter().fold(1_usize, |n, axis| n.saturating_mul(axis.samples));
-        let (len, mut coordinates) = (n.saturating_mul(axes.len()), Vec::new());
-        // The cloud keeps a second copy.
-        let mut memory = context.reserve(len.saturating_mul(8), GRID)?;
-        memory.make_room(&mut coordinates, len)?;
+        let len = n.saturating_mul(axes.len());
+        let mut coordinates = BudgetVec::with_capacity(len, GRID, context)?;
+        // The cloud keeps a second copy, in panels.
+        context.admit(len * size_of::<f64>(), GRID)?;
         for node in 0..n {
             let mut stride = n;
             coordinates.extend(axes.iter().map(|axis| {
                 stride /= axis.samples;
                 axis.at(node / stride % axis.samples)
-            }));
+            }))?;
         }
-        Self::new(coordinates, axes.len())
+        Self::new(coordinates.into_vec(), axes.len())
     }
 }

@@ -2,7 +2,10 @@
 //!
 //! A [`PointCloud`] (Euclidean distance) and a [`DistanceMatrix`] are validated once, when they are
 //! made. Both are a [`Dissimilarity`], as is the Λ distance of the layer above, and searches work
-//! on any of them. Results are exact in `f64`, and the same on every CPU and at every thread count.
+//! on any of them. So is any function of two indices, through [`from_fn`]. Results are exact in
+//! `f64`, and the same on every CPU and at every thread count.
+//!
+//! Clouds and matrices convert from [`nalgebra`] matrices with `try_from`, and back with `from`.
 //!
 //! The [`Context`] carries progress, cancellation and a memory budget through every layer. Simple
 //! calls pass `&Context::default()`.
@@ -20,6 +23,10 @@
 //! # Ok::<(), lamph_geometry::Error>(())
 //! ```
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
+
+mod checks;
+mod convert;
 mod dissimilarity;
 mod error;
 mod farthest;
@@ -28,8 +35,12 @@ mod matrix;
 mod mds;
 mod median;
 mod neighbours;
+mod order;
 mod points;
+mod real;
+mod rows;
 mod select;
+mod shared;
 mod transpose;
 mod tree;
 mod voronoi;
@@ -38,7 +49,7 @@ mod voronoi;
 pub use lamph_runtime::{Context, Halt, MayHalt, Progress, SimdLevel};
 pub use nalgebra;
 
-pub use dissimilarity::{Dissimilarity, square};
+pub use dissimilarity::{Dissimilarity, FromFn, from_fn};
 pub use error::Error;
 pub use farthest::farthest_points;
 pub use grid::Axis;
@@ -47,14 +58,23 @@ pub use mds::classical_mds;
 pub use median::median_distance;
 pub use neighbours::{enclosing_radius, hausdorff, nearest_distances, nearest_distances_from};
 pub use points::PointCloud;
+pub use rows::square;
 pub use voronoi::voronoi;
 
 /// Machinery for the layers above. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::checks::{check_len, measure_bounds, on_lengths};
     pub use crate::dissimilarity::{PANEL, STRIP, padded};
     pub use crate::neighbours::{close_pairs, map_distances, nearest_distances_of};
+    pub use crate::order::ordered;
     pub use crate::points::{check_rows, scale_to};
+    pub use crate::real::Real;
+    pub use crate::shared::Shared;
     pub use crate::transpose::transpose;
     pub use crate::voronoi::Sites;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

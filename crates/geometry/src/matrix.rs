@@ -1,28 +1,45 @@
 //! Dissimilarities that are given as numbers.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use fearless_simd::{f64x8, mask64x8, prelude::*};
-use lamph_runtime::{SimdLevel, dispatch, grain};
+use lamph_runtime::{BudgetVec, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::internal::transpose;
+use crate::internal::{Real, Shared, transpose};
+use crate::order::{from_ordered, ordered};
 use crate::points::flatten;
 use crate::{Dissimilarity, Error};
 
 /// A symmetric matrix with a zero diagonal and no NaN. `inf` is a missing edge. Clones are cheap.
+///
+/// Serde stores its lower triangle, in JSON as `{"lower": [1.0, "inf", 2.0]}`.
+///
+/// ```
+/// use lamph_geometry::{Dissimilarity, DistanceMatrix};
+///
+/// let matrix = DistanceMatrix::from_rows([[0.0, 1.0, 3.0], [1.0, 0.0, 2.0], [3.0, 2.0, 0.0]])?;
+/// assert_eq!(matrix.get(0, 2), 3.0);
+/// assert_eq!(matrix, DistanceMatrix::from_lower(vec![1.0, 3.0, 2.0])?);
+/// # Ok::<(), lamph_geometry::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct DistanceMatrix {
     n: usize,
     /// d10, d20, d21, d30, ...
-    lower: Arc<Vec<f64>>,
+    lower: Shared<f64>,
     bounds: (f64, f64),
 }
 
 /// Where row `i` starts in a lower triangle.
 const fn start(i: usize) -> usize {
     i * i.saturating_sub(1) / 2
+}
+
+/// The row that holds position `at` of a lower triangle: the last `i` with `start(i) <= at`.
+const fn row_of(at: usize) -> usize {
+    (1 + 8 * at).isqrt().div_ceil(2)
 }
 
 /// Printed matrices are symmetric only up to rounding.
@@ -36,6 +53,11 @@ impl DistanceMatrix {
     /// From the entries of a square matrix, in rows of length `columns`.
     ///
     /// Mirror entries may differ by a relative 1e-3; the lower triangle is the one used.
+    ///
+    /// # Errors
+    ///
+    /// If the matrix is empty, not square or not symmetric, or has a NaN or a diagonal entry that
+    /// is not 0.
     pub fn from_square(values: &[f64], columns: usize) -> Result<Self, Error> {
         let n = columns;
         if values.is_empty() {
@@ -69,23 +91,45 @@ impl DistanceMatrix {
     }
 
     /// From the rows of a square matrix, as [`from_square`](Self::from_square).
+    ///
+    /// # Errors
+    ///
+    /// If the rows differ in length, and as for `from_square`.
     pub fn from_rows<R: AsRef<[f64]>>(rows: impl IntoIterator<Item = R>) -> Result<Self, Error> {
         let (values, columns) = flatten(rows)?;
         Self::from_square(&values, columns)
     }
 
     /// From d10, d20, d21, d30, ...: the order of Ripser's lower distance matrices.
+    ///
+    /// # Errors
+    ///
+    /// If no triangle has so many entries, or one is NaN.
     pub fn from_lower(lower: Vec<f64>) -> Result<Self, Error> {
+        Self::from_shared(lower.into())
+    }
+
+    /// As [`from_lower`](Self::from_lower), for entries that stay counted while the matrix lives.
+    #[doc(hidden)]
+    pub fn from_counted(lower: BudgetVec<f64>) -> Result<Self, Error> {
+        Self::from_shared(lower.into())
+    }
+
+    fn from_shared(lower: Shared<f64>) -> Result<Self, Error> {
         let n = side(lower.len())?;
         let Some(bounds) = dispatch!(SimdLevel::default(), _ => finite_bounds(&lower)) else {
             let at = lower.iter().position(|value| value.is_nan()).unwrap_or(0);
-            let row = (1 + 8 * at).isqrt().div_ceil(2);
+            let row = row_of(at);
             return Err(Error::NanDistance { row, column: at - start(row) });
         };
-        Ok(Self { n, lower: Arc::new(lower), bounds })
+        Ok(Self { n, lower, bounds })
     }
 
     /// From d01, d02, ..., d12, ...: the order of SciPy's and MATLAB's `pdist`.
+    ///
+    /// # Errors
+    ///
+    /// If no triangle has so many entries, or one is NaN.
     pub fn from_upper(upper: &[f64]) -> Result<Self, Error> {
         let n = side(upper.len())?;
         let mut lower = Vec::with_capacity(upper.len());
@@ -97,11 +141,11 @@ impl DistanceMatrix {
 }
 
 fn side(len: usize) -> Result<usize, Error> {
-    let n = (1 + 8 * len).isqrt().div_ceil(2);
+    let n = row_of(len);
     if start(n) == len { Ok(n) } else { Err(Error::NotTriangular { len }) }
 }
 
-/// Rows that one thread takes at a time; a multiple of 8.
+/// Rows that one thread takes at a time: any multiple of 8 is right, and it affects only speed.
 const BAND: usize = 32;
 
 /// Compares the tiles of 8 x 8 in the lower triangle of some `rows` with their transposed mirrors.
@@ -142,17 +186,18 @@ fn first_fault(values: &[f64], n: usize) -> Error {
 /// The least value and the greatest below `inf`, or `None` if there is a NaN.
 #[inline(always)]
 fn finite_bounds(values: &[f64]) -> Option<(f64, f64)> {
-    // Integers ordered like the floats, whose minimum and maximum the compiler may vectorize.
-    let flip = |bits: i64| bits ^ ((bits >> 63) & i64::MAX);
-    let (mut low, mut high, mut nan) = (i64::MAX, i64::MIN, 0);
-    for value in values {
-        let rank = flip(value.to_bits() as i64);
+    // The compiler may vectorize the minimum and maximum of integers, but not of floats.
+    let mut low = i64::MAX;
+    let mut high = i64::MIN;
+    let mut any_nan = 0;
+    for &value in values {
+        let rank = ordered(value);
         low = low.min(rank);
-        high = high.max(if *value < f64::INFINITY { rank } else { i64::MIN });
-        nan |= i64::from(value.is_nan());
+        high = high.max(if value < f64::INFINITY { rank } else { i64::MIN });
+        any_nan |= i64::from(value.is_nan());
     }
-    let value = |rank| f64::from_bits(flip(rank) as u64);
-    (nan == 0).then(|| if low <= high { (value(low), value(high)) } else { (0.0, 0.0) })
+    let bounds = if low <= high { (from_ordered(low), from_ordered(high)) } else { (0.0, 0.0) };
+    (any_nan == 0).then_some(bounds)
 }
 
 impl Dissimilarity for DistanceMatrix {
@@ -170,13 +215,49 @@ impl Dissimilarity for DistanceMatrix {
         self.bounds
     }
 
+    fn is_validated(&self) -> bool {
+        true
+    }
+
     fn fill(&self, first: usize, width: usize, out: &mut [f64], _simd: SimdLevel) {
         for (i, row) in (first..self.n).zip(out.chunks_exact_mut(width)) {
             let (left, right) = row.split_at_mut(i.min(width));
-            left.iter_mut()
-                .zip(&self.lower[start(i)..])
-                .for_each(|(out, value)| *out = value + 0.0);
-            (i..self.n).zip(right).for_each(|(j, out)| *out = self.get(i, j));
+            for (out, value) in left.iter_mut().zip(&self.lower[start(i)..]) {
+                *out = value + 0.0;
+            }
+            for (j, out) in (i..self.n).zip(right) {
+                *out = self.get(i, j);
+            }
         }
+    }
+}
+
+/// The form in which serde holds a matrix.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "DistanceMatrix")]
+struct Stored<Entries> {
+    lower: Entries,
+}
+
+/// Writes entries without copying them first.
+struct Borrowed<'a>(&'a [f64]);
+
+impl Serialize for Borrowed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().copied().map(Real))
+    }
+}
+
+impl Serialize for DistanceMatrix {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored { lower: Borrowed(&self.lower) }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for DistanceMatrix {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = Stored::<Vec<Real>>::deserialize(deserializer)?;
+        let lower = stored.lower.into_iter().map(|Real(value)| value).collect();
+        Self::from_lower(lower).map_err(serde::de::Error::custom)
     }
 }

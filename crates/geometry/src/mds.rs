@@ -4,25 +4,56 @@ use lamph_runtime::{Context, Halt, grain};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
-use crate::internal::scale_to;
+use crate::internal::{check_len, scale_to};
 use crate::{Dissimilarity, Error, square};
+
+/// An eigenpair is accepted at this residual, as a share of the matrix's norm: far below what a map
+/// shows, and far enough above rounding to be reached.
+const RESIDUAL: f64 = 1e-11;
+
+/// A vector that keeps less than this share of its length outside the basis may be only rounding.
+const DEPENDENT: f64 = 1e-9;
+
+/// The basis grows by at least so many blocks between tests for convergence, each of which solves a
+/// small eigenproblem. It affects only speed.
+const BLOCKS_A_TEST: usize = 8;
 
 /// Coordinates in `dim` dimensions, a row for each point, whose distances best match `distances`.
 ///
 /// This is Torgerson's method: the leading eigenvectors of the doubly centred squared distances,
 /// times the roots of their eigenvalues. An axis whose eigenvalue is not positive is zero, and each
 /// axis points so that its largest coordinate is positive.
+///
+/// ```
+/// use lamph_geometry::{Context, DistanceMatrix, classical_mds};
+///
+/// let triangle = DistanceMatrix::from_lower(vec![3.0, 4.0, 5.0])?;
+/// let map = classical_mds(&triangle, 2, &Context::default())?;
+/// assert!(((map.row(1) - map.row(2)).norm() - 5.0).abs() < 1e-9);
+/// # Ok::<(), lamph_geometry::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If there are no points, `dim` is 0 or more than both 3 and the number of points, a distance is
+/// infinite or NaN, or the work is halted.
 pub fn classical_mds(
     distances: &dyn Dissimilarity,
     dim: usize,
     context: &Context,
 ) -> Result<DMatrix<f64>, Error> {
-    let (n, values) = (distances.len(), square(distances, context)?);
+    let n = distances.len();
+    check_len(n)?;
     if !(1..=n.max(3)).contains(&dim) {
         return Err(Error::MapDimension { dim, n });
     }
-    if let Some(at) = values.iter().position(|value| value.is_infinite()) {
-        return Err(Error::InfiniteDistance { row: at / n, column: at % n });
+    let values = square(distances, context)?;
+    if let Some(at) = values.iter().position(|value| !value.is_finite()) {
+        let (row, column) = (at / n, at % n);
+        return Err(match values[at].is_nan() {
+            true => Error::NanDistance { row, column },
+            false => Error::InfiniteDistance { row, column },
+        });
     }
     let mut gram = DMatrix::from_vec(n, n, values);
     let scale = scale_to(gram.amax(), 0);
@@ -44,16 +75,28 @@ pub fn classical_mds(
 
 /// Block Lanczos with full reorthogonalization. The block finds repeated eigenvalues, and the cost
 /// is some dozens of products in place of a cubic decomposition.
+///
+/// ```text
+/// repeat
+///     grow an orthonormal basis: each vector is the matrix times the one a block before it,
+///         less its parts along the basis
+///     solve the small eigenproblem of the matrix restricted to the basis
+/// until its `count` greatest pairs are also the matrix's, or the basis spans the space
+/// ```
 fn leading_eigenpairs(
     matrix: &DMatrix<f64>,
     count: usize,
     context: &Context,
 ) -> Result<Vec<(f64, DVector<f64>)>, Halt> {
-    let (n, block, tolerance) = (matrix.nrows(), count + 1, 1e-11 * matrix.norm());
-    let (mut basis, mut images) = (Vec::<DVector<f64>>::new(), Vec::<DVector<f64>>::new());
+    let n = matrix.nrows();
+    let block = count + 1;
+    let tolerance = RESIDUAL * matrix.norm();
+    let mut basis = Vec::<DVector<f64>>::new();
+    // The matrix times each of the first vectors of the basis.
+    let mut images = Vec::<DVector<f64>>::new();
     let mut fresh = 0.0;
     loop {
-        let size = n.min(basis.len() + (8 * block).max(basis.len() / 2));
+        let size = n.min(basis.len() + (BLOCKS_A_TEST * block).max(basis.len() / 2));
         while basis.len() < size {
             context.check()?;
             if images.len() + block == basis.len() {
@@ -67,10 +110,11 @@ fn leading_eigenpairs(
                     DVector::from_fn(n, |i, _| (fresh * (i as f64 + 1.5).powi(2)).sin())
                 });
                 let before = vector.norm();
+                // Twice, since once leaves rounding errors along the basis.
                 for known in basis.iter().chain(&basis) {
                     vector.axpy(-known.dot(&vector), known, 1.0);
                 }
-                if let Some(direction) = vector.try_normalize(1e-9 * before) {
+                if let Some(direction) = vector.try_normalize(DEPENDENT * before) {
                     break direction;
                 }
             };

@@ -1,42 +1,70 @@
 //! Nearest neighbours and close pairs: by a tree where it wins, otherwise by a vector scan.
 
-use lamph_runtime::{Context, Halt, Purpose, dispatch, grain};
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose, dispatch, grain};
 use rayon::prelude::*;
 
-use crate::dissimilarity::{Part, fold_rows, shares};
-use crate::internal::{PANEL, Sites, check_rows};
+use crate::internal::{PANEL, Sites, check_rows, on_lengths};
+use crate::rows::{Part, fold_rows, shares};
 use crate::select::{Smallest, smallest};
 use crate::tree::Tree;
 use crate::{Dissimilarity, Error, PointCloud};
 
+/// Fewer queries than this do not pay for building a tree. An empirical cross-over, which affects
+/// only speed.
+const QUERIES_FOR_A_TREE: usize = 256;
+
+/// How many points a radius is supposed to hold, in choosing between the tree and the scan. It
+/// affects only speed.
+const TYPICAL_NEIGHBOURS: usize = 16;
+
 fn check_count(k: usize, n: usize) -> Result<(), Error> {
-    if (1..=n).contains(&k) { Ok(()) } else { Err(Error::NeighbourCount { k, n }) }
+    (1..=n).contains(&k).ok_or(Error::NeighbourCount { k, n })
 }
 
 /// For each point, `summary` of its distances to the `k` nearest points, itself included.
 ///
-/// The distances come in no fixed order, but with the k-th last. None may be negative.
+/// The distances come in no fixed order, but with the k-th last.
+///
+/// ```
+/// use lamph_geometry::{Context, PointCloud, nearest_distances};
+///
+/// let points = PointCloud::from_rows([[0.0], [1.0], [5.0]])?;
+/// let sums = nearest_distances(&points, 3, &Context::default(), |d| d.iter().sum::<f64>())?;
+/// assert_eq!(sums, [6.0, 5.0, 9.0]);
+/// # Ok::<(), lamph_geometry::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If `k` is not from 1 to the number of points, a distance is negative or NaN, or the work is
+/// halted.
 pub fn nearest_distances<T: Send>(
     distances: &dyn Dissimilarity,
     k: usize,
     context: &Context,
     summary: impl Fn(&[f64]) -> T + Sync,
 ) -> Result<Vec<T>, Error> {
-    check_count(k, distances.len())?;
-    if let Some(points) = distances.as_points().filter(|points| Tree::wins(points, k)) {
-        return nearest_distances_from(points, points, k, context, summary);
-    }
-    let start = || Ok((Vec::new(), Vec::new()));
-    let parts =
-        fold_rows(distances, Part::Whole, "neighbours", context, start, |state, _, row| {
-            let (summaries, scratch) = state;
-            summaries.push(summary(smallest(row, k, scratch, context.simd())));
-            Ok(())
-        })?;
-    Ok(parts.into_iter().flat_map(|(summaries, _)| summaries).collect())
+    on_lengths(distances, |distances| {
+        check_count(k, distances.len())?;
+        if let Some(points) = distances.as_points().filter(|points| Tree::wins(points, k)) {
+            return nearest_distances_from(points, points, k, context, summary);
+        }
+        let start = || Ok((Vec::new(), Vec::new()));
+        let parts =
+            fold_rows(distances, Part::Whole, "neighbours", context, start, |state, _, row| {
+                let (summaries, scratch) = state;
+                summaries.push(summary(smallest(row, k, scratch, context.simd())));
+                Ok(())
+            })?;
+        Ok(parts.into_iter().flat_map(|(summaries, _)| summaries).collect())
+    })
 }
 
 /// As [`nearest_distances`], for the given rows alone. Time is linear in the number of points.
+///
+/// # Errors
+///
+/// As for [`nearest_distances`], and if there are no rows or one is out of range.
 pub fn nearest_distances_of<T: Send>(
     distances: &dyn Dissimilarity,
     rows: &[usize],
@@ -44,7 +72,18 @@ pub fn nearest_distances_of<T: Send>(
     context: &Context,
     summary: impl Fn(&[f64]) -> T + Sync,
 ) -> Result<Vec<T>, Error> {
-    let (n, panels) = (distances.len(), distances.len().div_ceil(PANEL));
+    on_lengths(distances, |distances| scan_rows(distances, rows, k, context, summary))
+}
+
+fn scan_rows<T: Send>(
+    distances: &dyn Dissimilarity,
+    rows: &[usize],
+    k: usize,
+    context: &Context,
+    summary: impl Fn(&[f64]) -> T + Sync,
+) -> Result<Vec<T>, Error> {
+    let n = distances.len();
+    let panels = n.div_ceil(PANEL);
     check_count(k, n)?;
     check_rows(rows, n)?;
     let stage = context.stage("neighbours", rows.len());
@@ -72,6 +111,10 @@ pub fn nearest_distances_of<T: Send>(
 }
 
 /// For each query, `summary` of its distances to the `k` nearest of `points`, with the k-th last.
+///
+/// # Errors
+///
+/// If `k` is not from 1 to the number of points, the dimensions differ, or the work is halted.
 pub fn nearest_distances_from<T: Send>(
     queries: &PointCloud,
     points: &PointCloud,
@@ -81,7 +124,7 @@ pub fn nearest_distances_from<T: Send>(
 ) -> Result<Vec<T>, Error> {
     check_count(k, points.len())?;
     let (queries, points) = queries.align(points)?;
-    if queries.len() < 256 || !Tree::wins(&points, k) {
+    if queries.len() < QUERIES_FOR_A_TREE || !Tree::wins(&points, k) {
         return map_distances(&queries, &points, context, Vec::new, |scratch, row| {
             summary(smallest(row, k, scratch, context.simd()))
         });
@@ -103,6 +146,10 @@ pub fn nearest_distances_from<T: Send>(
 /// For each query, `summary` of its distances to all of `points`, in their order.
 ///
 /// Each thread gets a state from `start`, for scratch space.
+///
+/// # Errors
+///
+/// If the dimensions differ, or the work is halted.
 pub fn map_distances<S, T: Send>(
     queries: &PointCloud,
     points: &PointCloud,
@@ -110,7 +157,8 @@ pub fn map_distances<S, T: Send>(
     start: impl Fn() -> S + Sync,
     summary: impl Fn(&mut S, &[f64]) -> T + Sync,
 ) -> Result<Vec<T>, Error> {
-    let (sites, n) = (Sites::of_points(points, queries)?, points.len());
+    let sites = Sites::of_points(points, queries)?;
+    let n = points.len();
     let stage = context.stage("distances", queries.len());
     let rows = (0..queries.len()).into_par_iter().with_min_len(grain(n));
     let scratch = || (start(), vec![[0.0; PANEL]; n.div_ceil(PANEL)]);
@@ -123,70 +171,90 @@ pub fn map_distances<S, T: Send>(
 }
 
 /// The Hausdorff distance: the farthest that a point of either cloud is from the other cloud.
+///
+/// ```
+/// use lamph_geometry::{Context, PointCloud, hausdorff};
+///
+/// let a = PointCloud::from_rows([[0.0], [1.0]])?;
+/// let b = PointCloud::from_rows([[0.0], [4.0]])?;
+/// assert_eq!(hausdorff(&a, &b, &Context::default())?, 3.0);
+/// # Ok::<(), lamph_geometry::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the dimensions differ, or the work is halted.
 pub fn hausdorff(a: &PointCloud, b: &PointCloud, context: &Context) -> Result<f64, Error> {
     let directed = |from, to| nearest_distances_from(from, to, 1, context, |nearest| nearest[0]);
     Ok(directed(a, b)?.into_iter().chain(directed(b, a)?).fold(0.0, f64::max))
 }
 
 /// The least radius within which one point has all those that are at a finite distance from it.
+///
+/// It is infinite if there are no points, and NaN if a distance is.
+///
+/// # Errors
+///
+/// [`Halt`], if the work is cancelled or runs out of memory.
 pub fn enclosing_radius(distances: &dyn Dissimilarity, context: &Context) -> Result<f64, Halt> {
+    let may_be_nan = !distances.is_validated();
+    let lesser = |a: f64, b: f64| if a.is_nan() || a < b { a } else { b };
     let start = || Ok(f64::INFINITY);
     let parts = fold_rows(distances, Part::Whole, "distances", context, start, |least, _, row| {
         let finite = row.iter().copied().filter(|distance| distance.is_finite());
-        *least = least.min(finite.fold(0.0, f64::max));
+        *least = lesser(*least, finite.fold(0.0, f64::max));
+        if may_be_nan && row.iter().any(|distance| distance.is_nan()) {
+            *least = f64::NAN;
+        }
         Ok(())
     })?;
-    Ok(parts.into_iter().fold(f64::INFINITY, f64::min))
+    Ok(parts.into_iter().fold(f64::INFINITY, lesser))
 }
 
 /// What `keep(i, j, distance)` returns for the pairs `i > j`, in no fixed order.
 ///
 /// `keep` must reject a pair that is farther apart than both `reach(i)` and `reach(j)`, as those
 /// may not be offered. Memory follows the result; in a cloud of few dimensions, so does time.
+///
+/// # Errors
+///
+/// [`Halt`], if the work is cancelled or the pairs do not fit in the memory budget.
 pub fn close_pairs<T: Send>(
     distances: &dyn Dissimilarity,
     reach: impl Fn(usize) -> f64 + Sync,
     keep: impl Fn(usize, usize, f64) -> Option<T> + Sync,
     purpose: Purpose,
     context: &Context,
-) -> Result<Vec<T>, Halt> {
+) -> Result<BudgetVec<T>, Halt> {
     let n = distances.len();
-    let start = || Ok((Vec::new(), context.reserve(0, purpose)?));
-    let parts = if let Some(points) = distances.as_points().filter(|points| Tree::wins(points, 16))
-    {
-        let (tree, stage) = (Tree::new(points, context)?, context.stage("close pairs", n));
+    let start = || Ok(BudgetVec::new(purpose, context));
+    let searchable = distances.as_points().filter(|points| Tree::wins(points, TYPICAL_NEIGHBOURS));
+    let parts = if let Some(points) = searchable {
+        let tree = Tree::new(points, context)?;
+        let stage = context.stage("close pairs", n);
         let search = |rows: std::ops::Range<usize>| {
-            let (mut pairs, mut memory) = start()?;
+            let mut pairs = start()?;
             for i in rows {
                 // The end with the longer reach is sure to find the pair, so it is the one to report it.
                 let found = tree.within(points.point(i), reach(i).max(0.0)).into_iter();
                 let own = found.filter(|&(_, j)| (reach(j), j) < (reach(i), i));
-                for pair in own.filter_map(|(distance, j)| keep(i.max(j), i.min(j), distance)) {
-                    memory.push(&mut pairs, pair)?;
-                }
+                pairs.extend(own.filter_map(|(distance, j)| keep(i.max(j), i.min(j), distance)))?;
                 stage.advance(1)?;
             }
-            Ok((pairs, memory))
+            Ok(pairs)
         };
         shares(n, 2000).into_par_iter().map(search).collect::<Result<Vec<_>, Halt>>()?
     } else {
         let longest = (0..n).map(&reach).fold(f64::NEG_INFINITY, f64::max);
-        fold_rows(
-            distances,
-            Part::Lower,
-            "close pairs",
-            context,
-            start,
-            |(pairs, memory), i, row| {
-                let close = row.iter().enumerate().filter(|&(_, &distance)| distance <= longest);
-                close
-                    .filter_map(|(j, &d)| keep(i, j, d))
-                    .try_for_each(|pair| memory.push(pairs, pair))
-            },
-        )?
+        fold_rows(distances, Part::Lower, "close pairs", context, start, |pairs, i, row| {
+            let close = row.iter().enumerate().filter(|&(_, &distance)| distance <= longest);
+            close.filter_map(|(j, &d)| keep(i, j, d)).try_for_each(|pair| pairs.push(pair))
+        })?
     };
-    let (mut pairs, mut memory) = start()?;
-    memory.make_room(&mut pairs, parts.iter().map(|(part, _)| part.len()).sum())?;
-    pairs.extend(parts.into_iter().flat_map(|(part, _)| part));
+    let total = parts.iter().map(|part| part.len()).sum();
+    let mut pairs = BudgetVec::with_capacity(total, purpose, context)?;
+    for part in parts {
+        pairs.extend(part.into_vec())?;
+    }
     Ok(pairs)
 }

@@ -6,14 +6,30 @@ use fearless_simd::{f64x8, prelude::*};
 use lamph_runtime::{SimdLevel, dispatch};
 use serde::{Deserialize, Serialize};
 
-use crate::internal::{PANEL, padded};
+use crate::internal::{PANEL, check_len, padded};
 use crate::{Dissimilarity, Error};
+
+/// Up to here a distance is finite in any dimension that fits in memory.
+const MAX_COORDINATE: f64 = 1e300;
+
+/// The largest coordinate is scaled to near 2 to this power. Sums of squares are then far from
+/// overflow, at 2^1024, and differences down to 2^-767 of it still have normal squares.
+const SCALED_EXPONENT: i32 = 256;
 
 /// At least one point, each with the same number of finite coordinates. Clones are cheap.
 ///
 /// Distances are computed from differences, in `f64`, without fused operations and in the order of
 /// the coordinates, so that they are the same on every CPU. Inside, coordinates are multiplied by a
 /// power of two, which is exact and keeps their squares from overflowing or vanishing.
+///
+/// ```
+/// use lamph_geometry::{Dissimilarity, PointCloud};
+///
+/// let points = PointCloud::new(vec![0.0, 0.0, 3.0, 4.0], 2)?;
+/// assert_eq!(points, PointCloud::from_rows([[0.0, 0.0], [3.0, 4.0]])?);
+/// assert_eq!(points.get(0, 1), 5.0);
+/// # Ok::<(), lamph_geometry::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct PointCloud {
@@ -35,6 +51,11 @@ impl PointCloud {
     pub const MAX_LEN: usize = i32::MAX as usize;
 
     /// The cloud whose points are consecutive runs of `dim` coordinates.
+    ///
+    /// # Errors
+    ///
+    /// If `dim` is 0, the coordinates do not make from 1 to [`MAX_LEN`](Self::MAX_LEN) whole points,
+    /// or one is NaN or beyond ±1e300.
     pub fn new(coordinates: Vec<f64>, dim: usize) -> Result<Self, Error> {
         if dim == 0 {
             return Err(Error::NoCoordinates);
@@ -42,23 +63,24 @@ impl PointCloud {
         if !coordinates.len().is_multiple_of(dim) {
             return Err(Error::PartialRow { len: coordinates.len(), width: dim });
         }
-        match coordinates.len() / dim {
-            0 => return Err(Error::NoPoints),
-            n if n > Self::MAX_LEN => return Err(Error::TooManyPoints { n }),
-            _ => {}
-        }
-        if let Some(at) = coordinates.iter().position(|x| x.is_nan() || x.abs() > 1e300) {
-            let (row, column, value) = (at / dim, at % dim, coordinates[at]);
+        check_len(coordinates.len() / dim)?;
+        if let Some(at) = coordinates.iter().position(|x| x.is_nan() || x.abs() > MAX_COORDINATE) {
+            let (row, column) = (at / dim, at % dim);
+            let value = coordinates[at];
             return Err(match value.is_finite() {
                 true => Error::HugeCoordinate { row, column, value },
                 false => Error::NonFiniteCoordinate { row, column, value },
             });
         }
         let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
-        Ok(Self::scaled(Arc::new(coordinates), dim, scale_to(largest, 256)))
+        Ok(Self::scaled(Arc::new(coordinates), dim, scale_to(largest, SCALED_EXPONENT)))
     }
 
     /// The cloud with one point for each row.
+    ///
+    /// # Errors
+    ///
+    /// If the rows differ in length, and as for [`new`](Self::new).
     pub fn from_rows<R: AsRef<[f64]>>(rows: impl IntoIterator<Item = R>) -> Result<Self, Error> {
         let (coordinates, dim) = flatten(rows)?;
         Self::new(coordinates, dim)
@@ -67,8 +89,9 @@ impl PointCloud {
     fn scaled(rows: Arc<Vec<f64>>, dim: usize, scale: f64) -> Self {
         let mut panels = vec![[0.0; PANEL]; padded(rows.len() / dim) / PANEL * dim];
         for (i, point) in rows.chunks_exact(dim).enumerate() {
-            let axes = panels[i / PANEL * dim..].iter_mut();
-            axes.zip(point).for_each(|(axis, x)| axis[i % PANEL] = x * scale);
+            for (axis, x) in panels[i / PANEL * dim..].iter_mut().zip(point) {
+                axis[i % PANEL] = x * scale;
+            }
         }
         Self { dim, rows, panels: Arc::new(panels), scale }
     }
@@ -85,6 +108,10 @@ impl PointCloud {
     }
 
     /// The coordinates of point `i`.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such point.
     #[inline]
     pub fn point(&self, i: usize) -> &[f64] {
         &self.rows[i * self.dim..][..self.dim]
@@ -101,6 +128,10 @@ impl PointCloud {
     }
 
     /// The cloud of the given rows, in the given order.
+    ///
+    /// # Errors
+    ///
+    /// If there are no rows, or one is out of range.
     pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Result<Self, Error> {
         let rows = Vec::from_iter(rows);
         check_rows(&rows, self.len())?;
@@ -109,6 +140,7 @@ impl PointCloud {
     }
 
     /// The rows in an order that keeps each panel of points close together, by median splits.
+    #[doc(hidden)]
     pub fn spatial_order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.len()).collect();
         let mut pending = vec![&mut order[..]];
@@ -180,7 +212,8 @@ impl PointCloud {
         panel: usize,
         out: &mut [f64; PANEL],
     ) {
-        let (squares, unscale) = (self.squares(simd, point, panel), self.scale.recip());
+        let squares = self.squares(simd, point, panel);
+        let unscale = self.scale.recip();
         for (square, out) in squares.as_chunks::<8>().0.iter().zip(out.as_chunks_mut::<8>().0) {
             (f64x8::load_array_ref(simd, square).sqrt() * unscale).store_array(out);
         }
@@ -204,8 +237,13 @@ impl Dissimilarity for PointCloud {
         (0.0, (0..self.dim).map(square).sum::<f64>().sqrt() * self.scale.recip())
     }
 
+    fn is_validated(&self) -> bool {
+        true
+    }
+
     fn fill(&self, first: usize, width: usize, out: &mut [f64], simd: SimdLevel) {
-        let (out, panels) = (out.as_chunks_mut::<PANEL>().0, width / PANEL);
+        let out = out.as_chunks_mut::<PANEL>().0;
+        let panels = width / PANEL;
         let points = self.rows.get(first * self.dim..).unwrap_or_default();
         let rows = out.len() / panels;
         dispatch!(simd, simd => {
@@ -245,6 +283,10 @@ impl From<PointCloud> for Stored {
 }
 
 /// Checks that `rows` is a choice of at least one of `n` points.
+///
+/// # Errors
+///
+/// If there are no rows, or one is out of range.
 pub fn check_rows(rows: &[usize], n: usize) -> Result<(), Error> {
     match rows.iter().max() {
         None => Err(Error::NoPoints),
@@ -263,9 +305,11 @@ pub fn scale_to(magnitude: f64, exponent: i32) -> f64 {
 pub(crate) fn flatten<R: AsRef<[f64]>>(
     rows: impl IntoIterator<Item = R>,
 ) -> Result<(Vec<f64>, usize), Error> {
-    let (mut values, mut width) = (Vec::new(), None);
+    let mut values = Vec::new();
+    let mut width = None;
     for (row, entries) in rows.into_iter().enumerate() {
-        let (entries, len) = (entries.as_ref(), entries.as_ref().len());
+        let entries = entries.as_ref();
+        let len = entries.len();
         let expected = *width.get_or_insert(len);
         if len != expected {
             return Err(Error::RaggedRow { row, len, expected });

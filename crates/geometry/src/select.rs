@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use lamph_runtime::{Buffer, Context, Halt, SimdLevel, dispatch};
 
-use crate::dissimilarity::SCRATCH;
 use crate::internal::PANEL;
+use crate::rows::SCRATCH;
 
 /// Moves the `k` smallest of `values`, which are not negative, to the front, with the k-th last.
 fn partition(values: &mut [f64], k: usize) -> &mut [f64] {
@@ -78,7 +78,8 @@ impl Smallest {
 
 #[inline(always)]
 fn keep_up_to<S: Simd>(simd: S, row: &[f64], bound: f64, out: &mut [f64]) -> usize {
-    let (chunks, mut kept) = (row.chunks_exact(S::f64s::LEN), 0);
+    let chunks = row.chunks_exact(S::f64s::LEN);
+    let mut kept = 0;
     for &value in chunks.remainder() {
         out[kept] = value;
         kept += usize::from(value <= bound);

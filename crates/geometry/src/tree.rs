@@ -5,8 +5,10 @@ use lamph_runtime::{Context, Halt, Purpose, Reservation};
 
 use crate::PointCloud;
 
+type Node = KdTree<f64, u32, Box<[f64]>>;
+
 pub(crate) struct Tree {
-    tree: KdTree<f64, u32, Box<[f64]>>,
+    tree: Node,
     scale: f64,
     _reservation: Reservation,
 }
@@ -15,24 +17,45 @@ fn squared(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(x, y)| (x - y).powi(2)).sum()
 }
 
+/// What the tree holds for each point, on average: `kdtree` does not tell.
+fn bytes_a_point(dim: usize) -> usize {
+    /// A leaf splits in two when it passes 16 points, and there is an inner node for each leaf.
+    const POINTS_A_NODE: usize = 4;
+    /// What an allocator adds to a small block.
+    const HEADER: usize = 2 * size_of::<usize>();
+    let coordinates = dim * size_of::<f64>();
+    // The vectors of a leaf may be half empty, and a node stores two corners of its box.
+    let in_leaf = 2 * (size_of::<Box<[f64]>>() + size_of::<u32>());
+    let node = size_of::<Node>() + 2 * coordinates;
+    coordinates + HEADER + in_leaf + node / POINTS_A_NODE
+}
+
 impl Tree {
     /// Whether a tree finds `k` neighbours sooner than a vector scan of the whole cloud.
+    ///
+    /// The constants make an empirical cross-over. It affects only speed, as both are exact.
     pub(crate) fn wins(points: &PointCloud, k: usize) -> bool {
-        let curse = 1.7_f64.powi(points.dim().clamp(3, 64) as i32 - 3);
-        400.0 * (k as f64 + 4.0) * curse < points.len() as f64
+        /// The points that a scan covers while the tree finds one neighbour, in up to 3 dimensions.
+        const SCANNED_A_NEIGHBOUR: f64 = 400.0;
+        /// The descent to the first leaf costs as much as so many neighbours.
+        const DESCENT: f64 = 4.0;
+        /// Each further dimension makes the tree so much slower.
+        const CURSE: f64 = 1.7;
+        let curse = CURSE.powi(points.dim().clamp(3, 64) as i32 - 3);
+        SCANNED_A_NEIGHBOUR * (k as f64 + DESCENT) * curse < points.len() as f64
     }
 
     pub(crate) fn new(points: &PointCloud, context: &Context) -> Result<Self, Halt> {
         const TREE: Purpose = Purpose { what: "the search tree", remedy: "subsample the points" };
         let n = points.len();
-        let reservation = context.reserve(n.saturating_mul(96 + 12 * points.dim()), TREE)?;
+        let reservation = context.reserve(n.saturating_mul(bytes_a_point(points.dim())), TREE)?;
         let mut this = Self {
             tree: KdTree::new(points.dim()),
             scale: points.scale(),
             _reservation: reservation,
         };
         // The tree never rebalances, so sorted rows go in bit-reversed order.
-        let bits = n.next_power_of_two().ilog2().max(1);
+        let bits = (n - 1).bit_width().max(1);
         let order = (0..1_u32 << bits).map(|i| i.reverse_bits() >> (32 - bits));
         for i in order.filter(|&i| (i as usize) < n) {
             context.check()?;

@@ -4,8 +4,8 @@ use fearless_simd::{f64x8, prelude::*, u32x8, u64x8};
 use lamph_runtime::{Buffer, Context, Halt, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 
-use crate::dissimilarity::SCRATCH;
 use crate::internal::PANEL;
+use crate::rows::SCRATCH;
 use crate::{Dissimilarity, Error, PointCloud};
 
 /// Some points, and a pool of seeds to which their distances can be measured.
@@ -16,14 +16,31 @@ enum Kind<'a> {
     Rows { distances: &'a dyn Dissimilarity, seeds: &'a [u32] },
 }
 
+impl std::fmt::Debug for Sites<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sites")
+            .field("points", &self.points())
+            .field("seeds", &self.seeds())
+            .finish()
+    }
+}
+
 impl<'a> Sites<'a> {
     /// Points and seeds in one Euclidean space.
+    ///
+    /// # Errors
+    ///
+    /// If their dimensions differ.
     pub fn of_points(points: &PointCloud, seeds: &PointCloud) -> Result<Self, Error> {
         let (points, seeds) = points.align(seeds)?;
         Ok(Self(Kind::Points { points, seeds }))
     }
 
     /// The points of any dissimilarity, with some of its own rows as seeds.
+    ///
+    /// # Errors
+    ///
+    /// If a seed is out of range.
     pub fn of_rows(distances: &'a dyn Dissimilarity, seeds: &'a [u32]) -> Result<Self, Error> {
         let n = distances.len();
         match seeds.iter().find(|&&row| row as usize >= n) {
@@ -54,9 +71,9 @@ impl<'a> Sites<'a> {
             Kind::Points { points, seeds } => points.distances(simd, seeds.point(seed), panel, out),
             Kind::Rows { distances, seeds } => {
                 let rows = (panel * PANEL..).map(|row| row.min(distances.len() - 1));
-                out.iter_mut()
-                    .zip(rows)
-                    .for_each(|(out, row)| *out = distances.get(row, seeds[seed] as usize));
+                for (out, row) in out.iter_mut().zip(rows) {
+                    *out = distances.get(row, seeds[seed] as usize);
+                }
             }
         }
     }
@@ -93,6 +110,10 @@ impl<'a> Sites<'a> {
     /// A partition is a run of `psi` entries of `partitions`, which index the pool. A label is the
     /// position in that run of the nearest seed, the first in a tie. `store` gets a panel's labels,
     /// one array for each partition, and the panel's equal share of `out`.
+    ///
+    /// # Errors
+    ///
+    /// If `partitions` is not whole runs of seeds of the pool, or the work is halted.
     pub fn assign<T: Send>(
         &self,
         partitions: &[u32],
@@ -171,6 +192,19 @@ fn nearest_seed<S: Simd>(
 }
 
 /// The row of the nearest of `seeds` to each point; the lowest row in a tie.
+///
+/// ```
+/// use lamph_geometry::{Context, PointCloud, voronoi};
+///
+/// let points = PointCloud::from_rows([[0.0], [5.0], [9.0]])?;
+/// let seeds = PointCloud::from_rows([[10.0], [0.0]])?;
+/// assert_eq!(voronoi(&points, &seeds, &Context::default())?, [1, 0, 0]);
+/// # Ok::<(), lamph_geometry::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the dimensions differ, or the work is halted.
 pub fn voronoi(
     points: &PointCloud,
     seeds: &PointCloud,

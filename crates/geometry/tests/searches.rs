@@ -3,6 +3,7 @@
 use lamph_geometry::internal::*;
 use lamph_geometry::*;
 use lamph_runtime::{Buffer, Purpose};
+use nalgebra::DMatrix;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
@@ -147,6 +148,27 @@ proptest! {
     }
 
     #[test]
+    fn a_function_gives_what_the_cloud_gives(points in clouds(), k in 0_usize..40) {
+        let context = Context::default();
+        let k = k % points.len() + 1;
+        let function = from_fn(points.len(), |i, j| {
+            assert!(i > j);
+            points.get(i, j)
+        });
+        prop_assert_eq!(square(&function, &context), square(&points, &context));
+        prop_assert_eq!(median_distance(&function, &context), Ok(median(&points)));
+        prop_assert_eq!(enclosing_radius(&function, &context), enclosing_radius(&points, &context));
+        prop_assert_eq!(
+            farthest_points(&function, k, &context),
+            farthest_points(&points, k, &context)
+        );
+        prop_assert_eq!(
+            nearest_distances(&function, k, &context, in_order),
+            nearest_distances(&points, k, &context, in_order)
+        );
+    }
+
+    #[test]
     fn a_map_keeps_euclidean_distances(points in clouds()) {
         let map =
             classical_mds(&points, points.dim().min(points.len()), &Context::default()).unwrap();
@@ -156,6 +178,27 @@ proptest! {
                     <= 1e-7 * points.bounds().1
             );
         }
+    }
+}
+
+/// Such distances have negative eigenvalues, which may be the largest in size.
+#[test]
+fn a_map_of_distances_that_are_not_euclidean_has_the_greatest_eigenvalues() {
+    let n = 90;
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let lower =
+        pairs(n).map(|(i, j)| random.random::<f64>() + if i % 2 == j % 2 { 2.0 } else { 0.0 });
+    let distances = DistanceMatrix::from_lower(lower.collect()).unwrap();
+    let centring = DMatrix::identity(n, n).add_scalar(-1.0 / n as f64);
+    let gram: DMatrix<f64> =
+        &centring * DMatrix::from(&distances).map(|d| -0.5 * d * d) * &centring;
+    let eigenvalues = sorted(gram.symmetric_eigenvalues().iter().copied());
+    assert!(-eigenvalues[0] > eigenvalues[n - 1]);
+
+    let map = classical_mds(&distances, 3, &Context::default()).unwrap();
+    for (axis, &eigenvalue) in map.column_iter().zip(eigenvalues.iter().rev()) {
+        assert!((axis.norm_squared() - eigenvalue).abs() < 1e-9 * eigenvalue);
+        assert!((&gram * axis - axis * eigenvalue).norm() < 1e-9 * gram.norm());
     }
 }
 
@@ -191,7 +234,7 @@ fn the_tree_agrees_with_the_scan() {
         close.sort_unstable();
         let plain = (0..points.len()).step_by(20).flat_map(|i| (0..i).map(move |j| (i, j)));
         assert_eq!(
-            close,
+            close.into_vec(),
             plain.filter_map(|(i, j)| keep(i, j, points.get(i, j))).collect::<Vec<_>>()
         );
     }

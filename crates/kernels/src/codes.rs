@@ -3,7 +3,7 @@
 //! Labels are bit-sliced. A word holds one bit of a point's labels in 32 partitions, so two points
 //! differ in the partitions set in the OR, over the log₂ψ planes, of the XOR of their words.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use fearless_simd::{prelude::*, u32x16};
 use lamph_geometry::Dissimilarity;
@@ -19,8 +19,9 @@ const CODES: Purpose =
 /// Rows counted together, so that each load of a panel serves several.
 const ROWS: usize = 4;
 
-/// The Voronoi labels of some points in every partition, and the Λ distance that they define.
-#[derive(Debug)]
+/// The Voronoi labels of some points in every partition. Read it as a [`Dissimilarity`]: the Λ
+/// distance at η = ∞, which is the share of partitions that separate two points. Clones are cheap.
+#[derive(Clone)]
 pub struct Codes {
     n: usize,
     partitions: usize,
@@ -28,17 +29,28 @@ pub struct Codes {
     /// Words in a code: `planes` for each 32 partitions.
     words: usize,
     /// Word by word within each panel, for many pairs at once.
-    panels: Buffer<[u32; PANEL]>,
+    panels: Arc<Buffer<[u32; PANEL]>>,
     /// Point by point, for a pair or a row at a time. A panel is copied when first needed, so a
     /// search from a few landmarks copies little of a large cloud.
-    points: Vec<OnceLock<Box<[u32]>>>,
-    _points_memory: Reservation,
+    points: Arc<[OnceLock<Box<[u32]>>]>,
+    /// Covers every such copy from the start, since `get` has no way to fail.
+    _points_memory: Arc<Reservation>,
+}
+
+impl std::fmt::Debug for Codes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Codes")
+            .field("len", &self.n)
+            .field("partitions", &self.partitions)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Codes {
     pub(crate) fn new(sites: &Sites, draws: &Draws, context: &Context) -> Result<Self, Error> {
-        let (n, partitions) = (sites.points(), draws.count());
-        let planes = draws.psi.next_power_of_two().ilog2().max(1) as usize;
+        let n = sites.points();
+        let partitions = draws.count();
+        let planes = (draws.psi - 1).bit_width().max(1) as usize;
         let words = partitions.div_ceil(32) * planes;
         let mut panels = Buffer::zeroed(n.div_ceil(PANEL).saturating_mul(words), CODES, context)?;
         sites.assign(&draws.partitions, draws.psi, &mut panels, context, |labels, panel| {
@@ -54,10 +66,16 @@ impl Codes {
         panels: Buffer<[u32; PANEL]>,
         context: &Context,
     ) -> Result<Self, Error> {
-        let (words, _points_memory) =
-            (partitions.div_ceil(32) * planes, context.reserve(size_of_val(&panels[..]), CODES)?);
-        let points = vec![OnceLock::new(); n.div_ceil(PANEL)];
-        Ok(Self { n, partitions, planes, words, panels, points, _points_memory })
+        let points_memory = context.reserve(size_of_val(&panels[..]), CODES)?;
+        Ok(Self {
+            n,
+            partitions,
+            planes,
+            words: partitions.div_ceil(32) * planes,
+            panels: Arc::new(panels),
+            points: (0..n.div_ceil(PANEL)).map(|_| OnceLock::new()).collect(),
+            _points_memory: Arc::new(points_memory),
+        })
     }
 
     fn code(&self, point: usize) -> &[u32] {
@@ -69,6 +87,7 @@ impl Codes {
     }
 
     /// The codes of the given rows, in the given order.
+    #[doc(hidden)]
     pub fn select(&self, rows: &[usize], context: &Context) -> Result<Self, Error> {
         check_rows(rows, self.n)?;
         let mut panels = Buffer::<[u32; PANEL]>::zeroed(
@@ -78,10 +97,9 @@ impl Codes {
         )?;
         for (panel, rows) in panels.chunks_exact_mut(self.words).zip(rows.chunks(PANEL)) {
             for (lane, &row) in rows.iter().enumerate() {
-                panel
-                    .iter_mut()
-                    .zip(self.panel(row / PANEL))
-                    .for_each(|(to, from)| to[lane] = from[row % PANEL]);
+                for (to, from) in panel.iter_mut().zip(self.panel(row / PANEL)) {
+                    to[lane] = from[row % PANEL];
+                }
             }
         }
         Self::with_panels(rows.len(), self.partitions, self.planes, panels, context)
@@ -105,15 +123,50 @@ impl Codes {
         })
     }
 
-    /// Writes the number of partitions that separate each point from `first` on, one for each of
-    /// `rows`, from each of the first points of `other`, which has the same partitions.
+    /// The number of partitions that separate point `i` from point `j` of `other`.
+    #[inline(always)]
+    fn count_pair(&self, i: usize, other: &Self, j: usize) -> u32 {
+        let (a, b) = (self.code(i), other.code(j));
+        // The baseline has no instruction that counts bits.
+        dispatch!(SimdLevel::default(), _ => {
+            let mut count = 0;
+            for (a, b) in a.chunks_exact(self.planes).zip(b.chunks_exact(self.planes)) {
+                count += a.iter().zip(b).fold(0, |differ, (a, b)| differ | (a ^ b)).count_ones();
+            }
+            count
+        })
+    }
+
+    /// Sets `rows[r][j]` to the number of partitions that separate point `first + r` from point `j`
+    /// of `other`, which has the same partitions. It is quickest on rows that come in fours.
     ///
-    /// The rows lie in one panel, come in fours, and are equally many whole panels long.
+    /// # Panics
+    ///
+    /// Unless the codes have one shape, the points from `first` lie in one panel, and the rows are
+    /// equally many whole panels of `other` long.
+    #[doc(hidden)]
     pub fn count(&self, first: usize, other: &Self, rows: &mut [&mut [u16]], simd: SimdLevel) {
-        let (own, panels) = (self.panel(first / PANEL), rows[0].len() / PANEL);
+        let Some(width) = rows.first().map(|row| row.len()) else { return };
+        assert!(
+            self.partitions == other.partitions && self.planes == other.planes,
+            "the codes come from different kernels"
+        );
+        assert!(first % PANEL + rows.len() <= PANEL, "the rows do not lie in one panel");
+        assert!(
+            width.is_multiple_of(PANEL) && rows.iter().all(|row| row.len() == width),
+            "the rows are not equally many whole panels long"
+        );
+        let (groups, rest) = rows.as_chunks_mut::<ROWS>();
+        for (i, row) in (first + groups.len() * ROWS..).zip(rest) {
+            for (j, count) in row.iter_mut().enumerate() {
+                *count = self.count_pair(i, other, j) as u16;
+            }
+        }
+        let own = self.panel(first / PANEL);
         dispatch!(simd, simd => {
-            for index in 0..panels {
-                for (group, rows) in rows.as_chunks_mut::<ROWS>().0.iter_mut().enumerate() {
+            for index in 0..width / PANEL {
+                for (group, rows) in groups.iter_mut().enumerate() {
+                    // The minimum changes nothing, but lets the compiler drop a check on each load.
                     let lane = (first % PANEL + group * ROWS).min(PANEL - ROWS);
                     let other = other.panel(index);
                     let own = &own[..other.len()];
@@ -132,6 +185,7 @@ impl Codes {
     }
 }
 
+/// Turns a panel's labels, one array for each partition, into its words.
 #[inline(always)]
 fn slice<S: Simd>(simd: S, labels: &[[u32; PANEL]], planes: usize, panel: &mut [[u32; PANEL]]) {
     for (labels, words) in labels.chunks(32).zip(panel.chunks_exact_mut(planes)) {
@@ -159,7 +213,8 @@ fn count_tile<S: Simd>(
     rows: &mut [&mut [u16]; ROWS],
     column: usize,
 ) {
-    let (len, zero) = (S::u32s::LEN, S::u32s::splat(simd, 0));
+    let len = S::u32s::LEN;
+    let zero = S::u32s::splat(simd, 0);
     for offset in (0..PANEL).step_by(2 * len) {
         let mut counts = [[zero; 2]; ROWS];
         let mut word = 0;
@@ -193,24 +248,20 @@ impl Dissimilarity for Codes {
     }
 
     fn get(&self, i: usize, j: usize) -> f64 {
-        let (a, b) = (self.code(i), self.code(j));
-        // The baseline has no instruction that counts bits.
-        let separating = dispatch!(SimdLevel::default(), _ => {
-            let mut count = 0;
-            for (a, b) in a.chunks_exact(self.planes).zip(b.chunks_exact(self.planes)) {
-                count += a.iter().zip(b).fold(0, |differ, (a, b)| differ | (a ^ b)).count_ones();
-            }
-            count
-        });
-        f64::from(separating) / self.partitions as f64
+        f64::from(self.count_pair(i, self, j)) / self.partitions as f64
     }
 
     fn bounds(&self) -> (f64, f64) {
         (0.0, 1.0)
     }
 
+    fn is_validated(&self) -> bool {
+        true
+    }
+
     fn fill_panel(&self, rows: &[usize], panel: usize, out: &mut [[f64; PANEL]], simd: SimdLevel) {
-        let (other, partitions) = (self.panel(panel), self.partitions as f64);
+        let other = self.panel(panel);
+        let partitions = self.partitions as f64;
         dispatch!(simd, simd => {
             for (rows, out) in rows.chunks(ROWS).zip(out.chunks_mut(ROWS)) {
                 let code = |row: usize| &self.code(rows[row % rows.len()])[..other.len()];

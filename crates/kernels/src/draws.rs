@@ -1,6 +1,7 @@
 //! The random choice of seeds.
 
-use lamph_runtime::{Context, Halt, Purpose};
+use lamph_geometry::internal::Shared;
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose};
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -10,9 +11,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Draws {
     pub(crate) psi: usize,
     /// The rows that are a seed at least once, ascending.
-    pub(crate) pool: Vec<u32>,
+    pub(crate) pool: Shared<u32>,
     /// For each partition, `psi` ascending positions in `pool`.
-    pub(crate) partitions: Vec<u32>,
+    pub(crate) partitions: Shared<u32>,
 }
 
 impl Draws {
@@ -30,8 +31,8 @@ impl Draws {
         const DRAWS: Purpose =
             Purpose { what: "the partitions", remedy: "lower psi or partitions" };
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let mut partitions = Vec::new();
-        context.reserve(0, DRAWS)?.make_room(&mut partitions, psi.saturating_mul(count))?;
+        let mut partitions = BudgetVec::with_capacity(psi.saturating_mul(count), DRAWS, context)?;
+        // The last partition that has each row, counting from 1; or 0 if none has.
         let mut last_drawn = vec![0; n];
         for partition in 1..=count as u32 {
             context.check()?;
@@ -40,16 +41,21 @@ impl Draws {
                 let drawn = ((u128::from(random.next_u64()) * (top as u128 + 1)) >> 64) as usize;
                 let row = if last_drawn[drawn] == partition { top } else { drawn };
                 last_drawn[row] = partition;
-                partitions.push(row as u32);
+                partitions.push(row as u32)?;
             }
             let start = partitions.len() - psi;
             partitions[start..].sort_unstable();
         }
-        let pool: Vec<u32> = (0..n as u32).filter(|&row| last_drawn[row as usize] != 0).collect();
+        let drawn_rows = (0..n as u32).filter(|&row| last_drawn[row as usize] != 0);
+        let pool = BudgetVec::collect(drawn_rows, DRAWS, context)?;
         let mut position = last_drawn;
-        (0..).zip(&pool).for_each(|(at, &row)| position[row as usize] = at);
-        partitions.iter_mut().for_each(|row| *row = position[*row as usize]);
-        Ok(Self { psi, pool, partitions })
+        for (at, &row) in (0..).zip(&pool) {
+            position[row as usize] = at;
+        }
+        for row in partitions.iter_mut() {
+            *row = position[*row as usize];
+        }
+        Ok(Self { psi, pool: pool.into(), partitions: partitions.into() })
     }
 
     pub(crate) fn count(&self) -> usize {

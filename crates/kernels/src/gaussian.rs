@@ -7,9 +7,24 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use crate::exp::saturation;
-use crate::{Error, check_distances, zeros};
+use crate::{Error, on_lengths, zeros};
+
+/// Columns computed before they are copied into the result, so that it is not held twice.
+const BLOCK: usize = 256;
 
 /// The kernel exp(−ℓ²/2σ²).
+///
+/// ```
+/// use lamph_kernels::geometry::PointCloud;
+/// use lamph_kernels::{Context, GaussianKernel};
+///
+/// let context = Context::default();
+/// let points = PointCloud::from_rows([[0.0], [1.0], [5.0]])?;
+/// let kernel = GaussianKernel::fit(&points, &context)?;
+/// assert_eq!(kernel.sigma(), 4.0);
+/// assert!((kernel.gram(&points, &context)?[(1, 2)] - f64::exp(-0.5)).abs() < 1e-15);
+/// # Ok::<(), lamph_kernels::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64", into = "f64")]
 pub struct GaussianKernel {
@@ -18,15 +33,23 @@ pub struct GaussianKernel {
 
 impl GaussianKernel {
     /// The kernel of bandwidth `sigma`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Sigma`], unless it is positive and finite.
     pub fn new(sigma: f64) -> Result<Self, Error> {
         if sigma > 0.0 && sigma.is_finite() { Ok(Self { sigma }) } else { Err(Error::Sigma(sigma)) }
     }
 
     /// The kernel whose σ is the median distance, or the median positive distance if that is 0.
     /// If no distance is positive then σ makes no difference, and is 1.
+    ///
+    /// # Errors
+    ///
+    /// If there are no points, a distance is negative or NaN, or the work is halted.
     pub fn fit(distances: &dyn Dissimilarity, context: &Context) -> Result<Self, Error> {
-        check_distances(distances)?;
-        Self::new(median_distance(distances, context)?.unwrap_or(1.0))
+        let median = on_lengths(distances, |lengths| Ok(median_distance(lengths, context)?))?;
+        Self::new(median.unwrap_or(1.0))
     }
 
     /// σ, the bandwidth.
@@ -41,6 +64,7 @@ impl GaussianKernel {
     }
 
     /// Replaces each length by its [`distance`](Self::distance). Infinite ones stay so.
+    #[doc(hidden)]
     pub fn map(&self, lengths: &mut [f64], simd: SimdLevel) {
         dispatch!(simd, _ => {
             for length in lengths {
@@ -50,6 +74,10 @@ impl GaussianKernel {
     }
 
     /// κ between each point of `a`, down the rows, and each point of `b`.
+    ///
+    /// # Errors
+    ///
+    /// If the dimensions differ, or the work is halted.
     pub fn similarities(
         &self,
         a: &PointCloud,
@@ -58,19 +86,22 @@ impl GaussianKernel {
     ) -> Result<DMatrix<f64>, Error> {
         let mut out = zeros(a.len(), b.len(), context)?;
         let similarity = |length: &f64| libm::exp(-0.5 * (length / self.sigma).powi(2));
-        // A block of columns at a time, so that the matrix is not held twice.
-        for (block, out) in out.as_mut_slice().chunks_mut(256 * a.len()).enumerate() {
-            let b = b.select((256 * block..).take(out.len() / a.len()))?;
+        for (block, out) in out.chunks_mut(BLOCK * a.len()).enumerate() {
+            let b = b.select((BLOCK * block..).take(out.len() / a.len()))?;
             let column = |(): &mut (), lengths: &[f64]| lengths.iter().map(similarity).collect();
             let columns: Vec<Vec<f64>> = map_distances(&b, a, &context.silent(), || (), column)?;
-            out.chunks_exact_mut(a.len())
-                .zip(columns)
-                .for_each(|(out, column)| out.copy_from_slice(&column));
+            for (out, column) in out.chunks_exact_mut(a.len()).zip(columns) {
+                out.copy_from_slice(&column);
+            }
         }
-        Ok(out)
+        Ok(DMatrix::from_vec(a.len(), b.len(), out.into_vec()))
     }
 
     /// The Gram matrix of `points`.
+    ///
+    /// # Errors
+    ///
+    /// If the work is cancelled, or the matrix does not fit in the memory budget.
     pub fn gram(&self, points: &PointCloud, context: &Context) -> Result<DMatrix<f64>, Error> {
         self.similarities(points, points, context)
     }

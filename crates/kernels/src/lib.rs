@@ -25,41 +25,53 @@
 //! # Ok::<(), lamph_kernels::Error>(())
 //! ```
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
+
 mod codes;
+mod distances;
 mod draws;
 mod error;
 mod exp;
+mod fitted;
 mod gaussian;
 mod lambda;
 mod soft;
 
 // The types of the interface come with it, so that this crate is all that a user must depend on.
 pub use lamph_geometry as geometry;
+pub use lamph_runtime::{Context, Halt, MayHalt};
 pub use nalgebra;
 
 pub use codes::Codes;
+pub use distances::LambdaDistances;
 pub use error::Error;
+pub use fitted::LambdaKernel;
 pub use gaussian::GaussianKernel;
-pub use lambda::{Lambda, LambdaDistances, LambdaKernel};
+pub use lambda::Lambda;
 
-use lamph_geometry::{Dissimilarity, square};
-use lamph_runtime::{BudgetVec, Context, Halt, Purpose};
-use nalgebra::DMatrix;
+use lamph_geometry::Dissimilarity;
+use lamph_runtime::{BudgetVec, Purpose};
 
-fn zeros(rows: usize, columns: usize, context: &Context) -> Result<DMatrix<f64>, Halt> {
+/// The entries of a result, which count against the budget while they are being computed.
+fn zeros(rows: usize, columns: usize, context: &Context) -> Result<BudgetVec<f64>, Halt> {
     const RESULT: Purpose =
         Purpose { what: "the resulting matrix", remedy: "pass fewer points at a time" };
-    let values = BudgetVec::zeroed(rows.saturating_mul(columns), RESULT, context)?;
-    Ok(DMatrix::from_vec(rows, columns, values.into_vec()))
+    BudgetVec::zeroed(rows.saturating_mul(columns), RESULT, context)
 }
 
-fn gram(distances: &dyn Dissimilarity, context: &Context) -> Result<DMatrix<f64>, Error> {
-    let mut values = square(distances, context)?;
-    values.iter_mut().for_each(|value| *value = 1.0 - *value);
-    Ok(DMatrix::from_vec(distances.len(), distances.len(), values))
+/// Runs `work` on a view of `base` that is checked to hold lengths.
+fn on_lengths<T>(
+    base: &dyn Dissimilarity,
+    work: impl FnOnce(&dyn Dissimilarity) -> Result<T, Error>,
+) -> Result<T, Error> {
+    lamph_geometry::internal::on_lengths(base, work).map_err(|error| match error {
+        Error::Geometry(lamph_geometry::Error::NegativeDistance { value, .. }) => {
+            Error::NegativeDistance(value)
+        }
+        other => other,
+    })
 }
 
-fn check_distances(base: &dyn Dissimilarity) -> Result<(), Error> {
-    let (least, _) = base.bounds();
-    if least < 0.0 { Err(Error::NegativeDistance(least)) } else { Ok(()) }
-}
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -12,12 +12,14 @@ use rayon::prelude::*;
 use crate::draws::Draws;
 use crate::exp::decay;
 
-/// Features in a batch.
+/// Features in a batch: those of a panel take 128 kB, so that a few fit in the second-level cache.
 const BATCH: usize = 1024;
 /// Rows of tiles whose features stay in the second-level cache together.
 const GROUP: usize = 4;
 /// Terms summed in `f32` before the sum is set aside, which bounds the rounding error.
 const RUN: usize = 64;
+/// The most that skipped terms may take from a partition: half the error that κ̂ is allowed.
+const SKIPPED: f32 = 5e-7;
 
 const SOFT: Purpose = Purpose {
     what: "the kernel at finite eta",
@@ -45,16 +47,17 @@ pub(crate) fn batches(draws: &Draws) -> std::slice::Chunks<'_, u32> {
 
 impl Features {
     pub(crate) fn new(sites: &Sites, draws: &Draws, context: &Context) -> Result<Self, Halt> {
-        let (panels, seeds) = (sites.points().div_ceil(PANEL), sites.seeds());
+        let panels = sites.points().div_ceil(PANEL);
+        let seeds = sites.seeds();
         let capacity = batches(draws).next().map_or(0, <[u32]>::len);
         let mut distances = Buffer::zeroed(panels.saturating_mul(seeds), SOFT, context)?;
         let shares = distances.par_chunks_mut(seeds).enumerate().with_min_len(grain(10 * seeds));
         shares.try_for_each(|(panel, out)| {
             sites.distances_to_panel(panel, out, context.simd());
             // Infinite distances would make the differences below NaN.
-            out.as_flattened_mut()
-                .iter_mut()
-                .for_each(|distance| *distance = distance.min(f64::MAX));
+            for distance in out.as_flattened_mut() {
+                *distance = distance.min(f64::MAX);
+            }
             context.check()
         })?;
         let values = Buffer::zeroed(panels.saturating_mul(capacity), SOFT, context)?;
@@ -154,16 +157,18 @@ impl Products {
         let mut tiles = Buffer::<Tile>::zeroed(count, SOFT, context)?;
         let mut rows = Features::new(rows, draws, context)?;
         let mut columns = columns.map(|sites| Features::new(sites, draws, context)).transpose()?;
-        // A skipped term is below this, so a partition loses under 5e-7 and typically far less.
-        let negligible = 5e-7 / draws.psi as f32;
+        let negligible = SKIPPED / draws.psi as f32;
         let stage = context.stage("kernel", count * batches(draws).len());
         let mut rest = &mut tiles[..];
         let mut tile_rows: Vec<_> =
             (0..down).filter_map(|i| rest.split_off_mut(..across.unwrap_or(i + 1))).collect();
         for batch in batches(draws) {
             rows.load(batch, draws.psi, eta, context);
-            columns.iter_mut().for_each(|columns| columns.load(batch, draws.psi, eta, context));
-            let (rows, columns) = (&rows, columns.as_ref().unwrap_or(&rows));
+            if let Some(columns) = &mut columns {
+                columns.load(batch, draws.psi, eta, context);
+            }
+            let rows = &rows;
+            let columns = columns.as_ref().unwrap_or(rows);
             // A few rows of tiles go together, so that a column's features come from memory once.
             let groups = tile_rows.par_chunks_mut(GROUP).enumerate().rev().with_max_len(1);
             let add_group = |(group, tile_rows): (usize, &mut [&mut [Tile]])| {
@@ -189,7 +194,8 @@ impl Products {
 
     /// κ̂ of point `i` of the rows and point `j` of the columns.
     pub(crate) fn reader(&self) -> impl Fn(usize, usize) -> f64 + Copy + Sync {
-        let (sums, weight) = (self.tiles.as_flattened().as_flattened(), self.partitions.recip());
+        let sums = self.tiles.as_flattened().as_flattened();
+        let weight = self.partitions.recip();
         let across = self.across;
         move |i, j| {
             let (i, j) = if across.is_none() { (i.max(j), i.min(j)) } else { (i, j) };
@@ -199,6 +205,8 @@ impl Products {
     }
 }
 
+/// Adds to `tile` the inner products of two panels' features, but for those whose peaks show that
+/// they are `negligible`. `active` is scratch space for the others' indices.
 #[inline(always)]
 fn add_products<S: Simd>(
     simd: S,
@@ -208,7 +216,8 @@ fn add_products<S: Simd>(
     active: &mut [u32],
     tile: &mut Tile,
 ) {
-    let (mut count, mut features) = (0, u32x16::from_fn(simd, |lane| lane as u32));
+    let mut count = 0;
+    let mut features = u32x16::from_fn(simd, |lane| lane as u32);
     for (a, b) in a_peaks.as_chunks().0.iter().zip(b_peaks.as_chunks().0) {
         let matters =
             (f32x16::load_array_ref(simd, a) * f32x16::load_array_ref(simd, b)).simd_gt(negligible);
@@ -241,7 +250,8 @@ fn add_run<S: Simd, const ROWS: usize>(
     run: &[u32],
     sums: &mut [[f32; PANEL]; PANEL],
 ) {
-    let (len, b) = (S::f32s::LEN, &b[..a.len()]);
+    let len = S::f32s::LEN;
+    let b = &b[..a.len()];
     for first in (0..PANEL).step_by(ROWS) {
         for column in (0..PANEL).step_by(2 * len) {
             let mut block = [[S::f32s::splat(simd, 0.0); 2]; ROWS];

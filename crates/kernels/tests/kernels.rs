@@ -1,13 +1,18 @@
 //! The kernels against their definitions.
 
-use lamph_geometry::{Dissimilarity, DistanceMatrix, PointCloud, square};
-use lamph_kernels::{GaussianKernel, Lambda, LambdaDistances, LambdaKernel};
-use lamph_runtime::{Context, SimdLevel};
+use std::fmt::Debug;
+
+use lamph_geometry::internal::PANEL;
+use lamph_geometry::{Dissimilarity, DistanceMatrix, PointCloud, from_fn, square};
+use lamph_kernels::{Codes, Error, GaussianKernel, Lambda, LambdaDistances, LambdaKernel};
+use lamph_runtime::{Context, Purpose, SimdLevel};
 use nalgebra::DMatrix;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 const INFINITY: f64 = f64::INFINITY;
 
@@ -50,14 +55,18 @@ fn features(
 }
 
 fn all(distances: &LambdaDistances, context: &Context) -> DMatrix<f64> {
-    let distances: &dyn Dissimilarity = match distances {
-        LambdaDistances::Hard(codes) => codes,
-        LambdaDistances::Soft(matrix) => matrix,
-    };
     let n = distances.len();
     let matrix = DMatrix::from_vec(n, n, square(distances, context).unwrap());
     assert_eq!(matrix, DMatrix::from_fn(n, n, |i, j| distances.get(i, j)));
     matrix
+}
+
+fn assert_round_trips<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T) {
+    let json = serde_json::to_string(value).unwrap();
+    assert_eq!(&serde_json::from_str::<T>(&json).unwrap(), value);
+    let config = bincode::config::standard();
+    let bytes = bincode::serde::encode_to_vec(value, config).unwrap();
+    assert_eq!(&bincode::serde::decode_from_slice::<T, _>(&bytes, config).unwrap().0, value);
 }
 
 prop_compose! {
@@ -92,6 +101,7 @@ proptest! {
             points.len(),
         )
         .unwrap();
+        let function = from_fn(points.len(), |i, j| points.get(i, j));
         for (_, level) in SimdLevel::available() {
             let context = Context::default().with_simd(level);
             prop_assert!((kernel.features(&new, &context).unwrap() - &other).amax() < tolerance);
@@ -100,7 +110,7 @@ proptest! {
                 (kernel.similarities(&new, &points, &context).unwrap() - &across).amax()
                     < tolerance
             );
-            for base in [&points as &dyn Dissimilarity, &matrix] {
+            for base in [&points as &dyn Dissimilarity, &matrix, &function] {
                 let distances = all(&lambda.distances(base, &context).unwrap(), &context);
                 prop_assert!((distances + &gram).add_scalar(-1.0).amax() < tolerance);
             }
@@ -128,7 +138,8 @@ proptest! {
     fn a_kernel_survives_serde((points, lambda) in cases()) {
         let kernel = lambda.fit(&points, &Context::default()).unwrap();
         let mut stored = serde_json::to_value(&kernel).unwrap();
-        prop_assert_eq!(serde_json::from_str::<LambdaKernel>(&stored.to_string()).unwrap(), kernel);
+        assert_round_trips(&lambda);
+        assert_round_trips(&kernel);
         stored["draws"]["partitions"][0] = 1000.into();
         prop_assert!(serde_json::from_value::<LambdaKernel>(stored).is_err());
     }
@@ -176,4 +187,103 @@ fn draws_are_pinned_and_depend_on_the_size_alone() {
         let drawn = Vec::from_iter(lambda.fit(&points, &Context::default()).unwrap().partitions());
         assert_eq!(drawn, [[42, 62, 66, 93], [14, 27, 30, 80]]);
     }
+}
+
+#[test]
+fn stored_forms_are_pinned() {
+    let stored = r#"{"draws":{"psi":1,"pool":[3],"partitions":[0,0]},"seeds":{"dim":1,"coordinates":[0.5]},"eta":null}"#;
+    let kernel: LambdaKernel = serde_json::from_str(stored).unwrap();
+    assert_eq!(Vec::from_iter(kernel.partitions()), [[3], [3]]);
+    assert_eq!(serde_json::to_string(&kernel).unwrap(), stored);
+
+    let settings = |json| serde_json::from_str::<Lambda>(json).unwrap();
+    assert_eq!(settings("{}"), Lambda::default());
+    assert_eq!(
+        settings(r#"{"psi": 4, "eta": null}"#),
+        Lambda { psi: Some(4), ..Lambda::default() }
+    );
+    assert_eq!(settings(r#"{"eta": "inf"}"#).eta, Some(INFINITY));
+    assert_round_trips(&Lambda::default());
+
+    assert_round_trips(&GaussianKernel::new(0.1).unwrap());
+    assert!(serde_json::from_str::<GaussianKernel>("0.0").is_err());
+}
+
+#[test]
+fn a_dissimilarity_that_is_no_length_is_refused() {
+    let context = Context::default();
+    let one_entry = |n, value| from_fn(n, move |i, j| if (i, j) == (5, 2) { value } else { 1.0 });
+    let negative = DistanceMatrix::from_lower(vec![1.0, -2.0, 3.0]).unwrap();
+    let cases: [(&dyn Dissimilarity, Error); 4] = [
+        (&one_entry(0, 1.0), lamph_geometry::Error::NoPoints.into()),
+        (&one_entry(9, f64::NAN), lamph_geometry::Error::NanDistance { row: 5, column: 2 }.into()),
+        (&one_entry(9, -2.0), Error::NegativeDistance(-2.0)),
+        (&negative, Error::NegativeDistance(-2.0)),
+    ];
+    for (base, expected) in cases {
+        assert_eq!(GaussianKernel::fit(base, &context).unwrap_err(), expected);
+        for eta in [None, Some(1.0)] {
+            let settings = Lambda { eta, ..Lambda::default() };
+            assert_eq!(settings.distances(base, &context).unwrap_err(), expected);
+        }
+    }
+}
+
+#[test]
+fn draws_and_stored_distances_are_counted_while_they_are_held() {
+    const BUDGET: usize = 10_000_000;
+    let context = Context::default().with_memory_budget(BUDGET);
+    let holds_under =
+        |bytes| context.admit(BUDGET - bytes + 1, Purpose { what: "", remedy: "" }).is_ok();
+    let points = cloud(0, 200, 2, 1 << 20);
+    let settings = Lambda { psi: Some(4), partitions: 100, eta: Some(3.0), seed: 0 };
+
+    let kernel = settings.fit(&points, &context).unwrap();
+    assert!(!holds_under(4 * 100 * size_of::<u32>()));
+    let distances = kernel.distances(&points, &context).unwrap();
+    let copy = distances.clone();
+    drop((kernel, distances));
+    assert!(!holds_under(200 * 199 / 2 * size_of::<f64>()));
+    drop(copy);
+    assert!(holds_under(1));
+}
+
+fn codes(psi: usize) -> Codes {
+    let context = Context::default();
+    let points = cloud(0, 2 * PANEL, 2, 1 << 20);
+    let settings = Lambda { psi: Some(psi), partitions: 64, ..Lambda::default() };
+    settings.fit(&points, &context).unwrap().codes(&points, &context).unwrap()
+}
+
+#[test]
+fn any_number_of_rows_is_counted() {
+    let codes = codes(5);
+    for (first, len) in [(0, 0), (0, 1), (3, 7), (PANEL + 26, 6), (PANEL, PANEL)] {
+        let mut counts = vec![[u16::MAX; 2 * PANEL]; len];
+        let mut rows: Vec<_> = counts.iter_mut().map(|row| &mut row[..]).collect();
+        codes.count(first, &codes, &mut rows, SimdLevel::default());
+        for (i, row) in (first..).zip(counts) {
+            assert_eq!(row, std::array::from_fn(|j| (64.0 * codes.get(i, j)) as u16));
+        }
+    }
+}
+
+#[test]
+#[should_panic = "different kernels"]
+fn codes_of_different_shapes_are_not_compared() {
+    codes(2).count(0, &codes(5), &mut [&mut [0; PANEL]], SimdLevel::default());
+}
+
+#[test]
+#[should_panic = "one panel"]
+fn rows_across_two_panels_are_not_counted() {
+    let codes = codes(2);
+    codes.count(PANEL - 1, &codes, &mut [&mut [0; PANEL], &mut [0; PANEL]], SimdLevel::default());
+}
+
+#[test]
+#[should_panic = "whole panels"]
+fn part_of_a_panel_is_not_counted() {
+    let codes = codes(2);
+    codes.count(0, &codes, &mut [&mut [0; PANEL + 1]], SimdLevel::default());
 }
