@@ -9,14 +9,22 @@ fn geometry(criterion: &mut Criterion) {
     for (n, dim, k) in [(1200, 2, 25), (1200, 64, 25), (50_000, 3, 10)] {
         let points = uniform(n, dim);
         criterion.bench_function(&format!("neighbours/{n}x{dim}/k={k}"), |b| {
-            b.iter(|| nearest_distances(&points, k, &context, |d| d[k - 1]))
+            b.iter(|| nearest_distances(&points, k, &context, |d| d[k - 1]).expect("a valid job"))
         });
     }
     let (points, seeds) = (uniform(1200, 2), uniform(64, 2));
-    criterion.bench_function("distances/1200", |b| b.iter(|| square(&points, &context)));
-    criterion.bench_function("median/1200", |b| b.iter(|| median_distance(&points, &context)));
-    criterion.bench_function("voronoi/1200", |b| b.iter(|| voronoi(&points, &seeds, &context)));
-    criterion.bench_function("hausdorff/1200", |b| b.iter(|| hausdorff(&points, &seeds, &context)));
+    criterion.bench_function("distances/1200", |b| {
+        b.iter(|| square(&points, &context).expect("a valid job"))
+    });
+    criterion.bench_function("median/1200", |b| {
+        b.iter(|| median_distance(&points, &context).expect("a valid job"))
+    });
+    criterion.bench_function("voronoi/1200", |b| {
+        b.iter(|| voronoi(&points, &seeds, &context).expect("a valid job"))
+    });
+    criterion.bench_function("hausdorff/1200", |b| {
+        b.iter(|| hausdorff(&points, &seeds, &context).expect("a valid job"))
+    });
 }
 
 criterion_group!(benches, geometry);

@@ -11,11 +11,13 @@ fn kernels(criterion: &mut Criterion) {
     for eta in [f64::INFINITY, 200.0, 5.0] {
         let lambda = Lambda { eta: Some(eta), ..Lambda::default() };
         criterion.bench_function(&format!("lambda-gram/1200/eta={eta}"), |b| {
-            b.iter(|| lambda.fit(&points, &context)?.gram(&points, &context))
+            let gram = || lambda.fit(&points, &context)?.gram(&points, &context);
+            b.iter(|| gram().expect("a valid job"))
         });
     }
     criterion.bench_function("gaussian-gram/1200", |b| {
-        b.iter(|| GaussianKernel::fit(&points, &context)?.gram(&points, &context))
+        let gram = || GaussianKernel::fit(&points, &context)?.gram(&points, &context);
+        b.iter(|| gram().expect("a valid job"))
     });
 }
 

@@ -1,27 +1,38 @@
 //! The persistence layer.
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use lamph::persistence::{Field, diagram};
-use lamph::{Context, Filter, Input, Options};
+use lamph::persistence::{Field, diagram, image_diagram};
+use lamph::{Context, Filter, Flag, Image, Settings};
 use lamph_benches::clouds::{circle, uniform};
 
 fn persistence(criterion: &mut Criterion) {
     let context = Context::default();
-    let rips = Options::from(Filter::Rips);
+    let rips = Settings::from(Filter::Rips);
     let cases = [
-        ("lambda/1200", uniform(1200, 2), Options::default()),
+        ("lambda/1200", uniform(1200, 2), Settings::default()),
         ("rips/circle/2000", circle(2000), rips),
         ("rips/1000x64", uniform(1000, 64), rips),
-        ("rips/500x3/H2", uniform(500, 3), Options { max_dim: 2, ..rips }),
-        ("rips/50000/sparse", uniform(50_000, 2), Options { threshold: Some(0.01), ..rips }),
+        ("rips/500x3/H2", uniform(500, 3), Settings { max_dim: 2, ..rips }),
+        ("rips/50000/sparse", uniform(50_000, 2), Settings { threshold: Some(0.01), ..rips }),
     ];
-    for (name, points, options) in cases {
-        let filtration = Input::Points(points).filtration(&options, &context).expect("a valid job");
-        criterion.bench_function(name, |b| {
-            b.iter(|| diagram(&filtration, options.max_dim, Field::default(), &context))
+    for (name, points, settings) in cases {
+        let flag = Flag::new(points, &settings, &context).expect("a valid job");
+        let persist = || diagram(flag.filtration(), settings.max_dim, Field::default(), &context);
+        criterion.bench_function(name, |b| b.iter(|| persist().expect("a valid job")));
+    }
+}
+
+fn images(criterion: &mut Criterion) {
+    let context = Context::default();
+    for shape in [&[28, 28][..], &[1024, 1024], &[64, 64, 64]] {
+        let noise = uniform(shape.iter().product(), 1);
+        let image = Image::new(noise.coordinates(), shape).expect("a valid image");
+        let persist = || image_diagram(&image, shape.len() - 1, Field::default(), &context);
+        criterion.bench_function(&format!("image/{shape:?}"), |b| {
+            b.iter(|| persist().expect("a valid job"))
         });
     }
 }
 
-criterion_group!(benches, persistence);
+criterion_group!(benches, persistence, images);
 criterion_main!(benches);

@@ -23,6 +23,18 @@ impl Display for Usage {
 
 impl std::error::Error for Usage {}
 
+impl Usage {
+    /// The library's refusal of some settings.
+    pub(crate) fn of(error: impl Display) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// Fails if a setting is `given`, since it means nothing for `subject`.
+pub(crate) fn refuse_given(given: Option<&str>, subject: impl Display) -> Result<(), Usage> {
+    given.map_or(Ok(()), |setting| Err(Usage(format!("`{setting}` does not apply to {subject}"))))
+}
+
 /// Fails if any of the `given` options is set, since they mean nothing for `subject`.
 pub(crate) fn refuse_unused(given: &[(&str, bool)], subject: impl Display) -> Result<(), Usage> {
     match given.iter().find(|(_, is_set)| *is_set) {
@@ -45,16 +57,18 @@ pub(crate) struct Console {
     /// The machine's memory budget, with progress shown as a bar.
     pub(crate) context: Context,
     quiet: bool,
+    option_for: fn(&str) -> Option<String>,
     bar: Arc<OnceLock<ProgressBar>>,
     failures: AtomicUsize,
 }
 
 impl Console {
-    pub(crate) fn new(quiet: bool) -> Self {
+    pub(crate) fn new(quiet: bool, option_for: fn(&str) -> Option<String>) -> Self {
         let bar = Arc::new(OnceLock::new());
         let mut context = Context::default();
         if !quiet && io::stderr().is_terminal() {
-            let (bar, start) = (Arc::clone(&bar), Instant::now());
+            let bar = Arc::clone(&bar);
+            let start = Instant::now();
             context = context.with_progress(move |progress| {
                 // Quick jobs show no bar at all.
                 if start.elapsed() > Duration::from_millis(400) {
@@ -62,7 +76,7 @@ impl Console {
                 }
             });
         }
-        Self { context, quiet, bar, failures: AtomicUsize::new(0) }
+        Self { context, quiet, option_for, bar, failures: AtomicUsize::new(0) }
     }
 
     pub(crate) fn note(&self, message: impl Display) {
@@ -74,7 +88,18 @@ impl Console {
     /// Reports the failure of one item of a batch, which goes on without it.
     pub(crate) fn fail(&self, error: &anyhow::Error) {
         self.failures.fetch_add(1, Relaxed);
-        self.say("error", format_args!("{error:#}"));
+        self.say("error", self.with_options(&format!("{error:#}")));
+    }
+
+    /// The library puts the names of settings in backticks. Here they are options.
+    fn with_options(&self, message: &str) -> String {
+        let mut spelled = message.to_owned();
+        for word in message.split('`').skip(1) {
+            if let Some(option) = (self.option_for)(word) {
+                spelled = spelled.replace(&format!("`{word}`"), &option);
+            }
+        }
+        spelled
     }
 
     fn say(&self, kind: &str, message: impl Display) {

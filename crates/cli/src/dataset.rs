@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use lamph::{Context, PointCloud};
+use lamph::{Context, InputKind, PointCloud};
 use lamph_io::{
     Array, Content, MatrixFormat, Source, Table, TableOptions, Triangle, read_edges, read_image,
     read_matrix, read_npy, read_points,
@@ -14,9 +14,8 @@ use crate::console::{Usage, refuse_unused};
 use crate::inputs::{IMAGES, TABLES};
 use crate::table::TableArguments;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum InputKind {
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum InputFormat {
     /// A table with a point a row, a .npy array or an OFF file
     Points,
     /// A square matrix of distances
@@ -35,12 +34,25 @@ pub(crate) enum InputKind {
     Image,
 }
 
+impl InputFormat {
+    pub(crate) fn kind(self) -> InputKind {
+        match self {
+            Self::Points => InputKind::Points,
+            Self::Matrix | Self::Lower | Self::Upper | Self::Dipha | Self::Binary => {
+                InputKind::Matrix
+            }
+            Self::Edges => InputKind::Edges,
+            Self::Image => InputKind::Image,
+        }
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct DataArguments {
     /// What the files hold [default: points, or image for an image file]
     #[arg(long, value_name = "KIND")]
-    pub(crate) input: Option<InputKind>,
+    pub(crate) input: Option<InputFormat>,
     #[command(flatten)]
     table: TableArguments,
     /// The first axis of an array, or the pages of a TIFF, are separate clouds or images
@@ -56,7 +68,7 @@ pub(crate) struct DataArguments {
 
 /// What a diagram is computed from.
 pub(crate) enum Data {
-    Flag(lamph::Input),
+    Flag(lamph::Input<'static>),
     Image(Array),
 }
 
@@ -65,8 +77,6 @@ pub(crate) struct Item {
     /// What names the part: a group's values, or a place in a stack. Empty for a whole file.
     pub(crate) part: Vec<String>,
     pub(crate) data: Data,
-    /// The number of points, vertices or pixels.
-    pub(crate) size: usize,
     /// For a group, the rows of the table that it holds.
     pub(crate) rows: Option<Vec<usize>>,
 }
@@ -74,7 +84,7 @@ pub(crate) struct Item {
 /// What was read from one file.
 pub(crate) struct Dataset {
     pub(crate) file: String,
-    pub(crate) kind: InputKind,
+    pub(crate) format: InputFormat,
     /// The columns that are the coordinates of points.
     pub(crate) columns: Vec<String>,
     pub(crate) items: Vec<Item>,
@@ -82,17 +92,17 @@ pub(crate) struct Dataset {
 }
 
 impl Item {
-    fn whole(data: Data, size: usize) -> Vec<Self> {
-        vec![Self { part: Vec::new(), data, size, rows: None }]
+    fn whole(data: Data) -> Vec<Self> {
+        vec![Self { part: Vec::new(), data, rows: None }]
     }
 }
 
 impl DataArguments {
     /// Fails if an option does not go with the kind of input.
     pub(crate) fn validate(&self) -> Result<(), Usage> {
-        let kind = self.input.unwrap_or(InputKind::Points);
-        let [points, image, edges] =
-            [InputKind::Points, InputKind::Image, InputKind::Edges].map(|other| kind == other);
+        let kind = self.input.unwrap_or(InputFormat::Points);
+        let [points, image, edges] = [InputFormat::Points, InputFormat::Image, InputFormat::Edges]
+            .map(|other| kind == other);
         let given = [
             ("columns", !(self.table.columns.is_empty() || points || edges || image)),
             ("group-by", !self.table.group_by.is_empty() && !points),
@@ -122,11 +132,11 @@ impl DataArguments {
         ];
         match self.input {
             None => &[TABLES, IMAGES],
-            Some(InputKind::Points | InputKind::Edges) => &[TABLES],
-            Some(InputKind::Image) => &[IMAGES, TABLES],
-            Some(InputKind::Matrix | InputKind::Lower | InputKind::Upper) => &[MATRICES],
-            Some(InputKind::Dipha) => &[&["dipha", "complex", "bin"]],
-            Some(InputKind::Binary) => &[&["bin", "dat"]],
+            Some(InputFormat::Points | InputFormat::Edges) => &[TABLES],
+            Some(InputFormat::Image) => &[IMAGES, TABLES],
+            Some(InputFormat::Matrix | InputFormat::Lower | InputFormat::Upper) => &[MATRICES],
+            Some(InputFormat::Dipha) => &[&["dipha", "complex", "bin"]],
+            Some(InputFormat::Binary) => &[&["bin", "dat"]],
         }
     }
 
@@ -146,29 +156,34 @@ impl DataArguments {
         context: &Context,
     ) -> Result<Dataset> {
         let kind = self.input.unwrap_or(match source.content() {
-            Content::Dipha => InputKind::Dipha,
-            content if content.is_image() => InputKind::Image,
-            _ => InputKind::Points,
+            Content::Dipha => InputFormat::Dipha,
+            content if content.is_image() => InputFormat::Image,
+            _ => InputFormat::Points,
         });
         let file = source.name().to_owned();
-        let mut set =
-            Dataset { file, kind, columns: Vec::new(), items: Vec::new(), notes: Vec::new() };
+        let mut set = Dataset {
+            file,
+            format: kind,
+            columns: Vec::new(),
+            items: Vec::new(),
+            notes: Vec::new(),
+        };
         let matrix = |format| self.matrix(source, format, vertices);
         set.items = match kind {
-            InputKind::Points if self.stack => self.stacked_clouds(source)?,
-            InputKind::Points => {
+            InputFormat::Points if self.stack => self.stacked_clouds(source)?,
+            InputFormat::Points => {
                 let table = read_points(source, &self.table.options())?;
                 set.columns = table.columns.clone();
                 set.notes.extend(units_note(source, &table));
                 self.clouds(source, table)?
             }
-            InputKind::Matrix => matrix(MatrixFormat::Square)?,
-            InputKind::Lower => matrix(MatrixFormat::Condensed(Triangle::Lower))?,
-            InputKind::Upper => matrix(MatrixFormat::Condensed(Triangle::Upper))?,
-            InputKind::Dipha => matrix(MatrixFormat::Dipha)?,
-            InputKind::Binary => matrix(MatrixFormat::Binary)?,
-            InputKind::Edges => self.graph(source, vertices, context)?,
-            InputKind::Image => self.images(source, &mut set.notes)?,
+            InputFormat::Matrix => matrix(MatrixFormat::Square)?,
+            InputFormat::Lower => matrix(MatrixFormat::Condensed(Triangle::Lower))?,
+            InputFormat::Upper => matrix(MatrixFormat::Condensed(Triangle::Upper))?,
+            InputFormat::Dipha => matrix(MatrixFormat::Dipha)?,
+            InputFormat::Binary => matrix(MatrixFormat::Binary)?,
+            InputFormat::Edges => self.graph(source, vertices, context)?,
+            InputFormat::Image => self.images(source, &mut set.notes)?,
         };
         Ok(set)
     }
@@ -183,20 +198,19 @@ impl DataArguments {
         }
         let groups = std::mem::take(&mut table.groups);
         let cloud = table.into_cloud()?;
-        let size = cloud.len();
         if groups.is_empty() {
-            return Ok(Item::whole(Data::Flag(lamph::Input::Points(cloud)), size));
+            return Ok(Item::whole(Data::Flag(lamph::Input::Points(cloud))));
         }
         let item = |lamph_io::Group { key, rows }| {
             let data = Data::Flag(lamph::Input::Points(cloud.select(rows.iter().copied())?));
-            Ok(Item { part: group_names(key), data, size: rows.len(), rows: Some(rows) })
+            Ok(Item { part: group_names(key), data, rows: Some(rows) })
         };
         groups.into_iter().map(item).collect()
     }
 
     fn stacked_clouds(&self, source: &Source) -> Result<Vec<Item>> {
         let array = read_npy(source)?;
-        let (Some(InputKind::Points), &[_, size, dim]) = (self.input, &array.shape[..]) else {
+        let (Some(InputFormat::Points), &[_, _, dim]) = (self.input, &array.shape[..]) else {
             bail!(
                 "{}: the array has shape {:?}; --stack needs --input points for (clouds, points, \
                  coordinates), or --input image for (images, rows, columns)",
@@ -208,7 +222,7 @@ impl DataArguments {
             let points = PointCloud::new(slice.values, dim).map_err(|error| {
                 anyhow::Error::new(error).context(format!("{}, cloud {}", source.name(), part[0]))
             })?;
-            Ok(Item { part, data: Data::Flag(lamph::Input::Points(points)), size, rows: None })
+            Ok(Item { part, data: Data::Flag(lamph::Input::Points(points)), rows: None })
         };
         unstack(source, &array)?.map(item).collect()
     }
@@ -218,14 +232,9 @@ impl DataArguments {
             self.table.refuse_columns("an image")?;
         }
         let array = read_image(source, &self.table.options())?;
-        let size = array.values.len();
         if self.stack {
-            let item = |(part, image): (_, Array)| Item {
-                part,
-                size: image.values.len(),
-                data: Data::Image(image),
-                rows: None,
-            };
+            let item =
+                |(part, image): (_, Array)| Item { part, data: Data::Image(image), rows: None };
             return Ok(unstack(source, &array)?.map(item).collect());
         } else if array.shape.len() == 3 {
             notes.push(format!(
@@ -233,7 +242,7 @@ impl DataArguments {
                 source.name()
             ));
         }
-        Ok(Item::whole(Data::Image(array), size))
+        Ok(Item::whole(Data::Image(array)))
     }
 
     fn matrix(
@@ -243,10 +252,9 @@ impl DataArguments {
         vertices: Option<&[f64]>,
     ) -> Result<Vec<Item>> {
         let matrix = read_matrix(source, format, &self.table.options())?;
-        let size = matrix.size;
         let distances = matrix.into_distances()?;
         let input = lamph::Input::Matrix(distances, vertices.map(<[f64]>::to_vec));
-        Ok(Item::whole(Data::Flag(input), size))
+        Ok(Item::whole(Data::Flag(input)))
     }
 
     fn graph(
@@ -258,7 +266,7 @@ impl DataArguments {
         let graph = read_edges(source, &self.table.options())?;
         let size = self.vertices.or(vertices.map(<[f64]>::len)).unwrap_or(graph.vertices);
         let list = graph.into_edge_list(Some(size), vertices, context)?;
-        Ok(Item::whole(Data::Flag(lamph::Input::Edges(list)), size))
+        Ok(Item::whole(Data::Flag(lamph::Input::Edges(list))))
     }
 }
 

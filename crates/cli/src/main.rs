@@ -6,6 +6,7 @@ mod console;
 mod dataset;
 mod filter;
 mod inputs;
+mod metric;
 mod output;
 mod summary;
 mod table;
@@ -58,9 +59,16 @@ enum Command {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let console = Console::new(arguments.quiet);
+    let console = Console::new(arguments.quiet, option_for);
     let outcome = run(arguments, &console);
     console.finish(outcome)
+}
+
+/// The long option, of any command, that fills in the library's setting of this name.
+fn option_for(setting: &str) -> Option<String> {
+    let program = Arguments::command();
+    let mut options = program.get_subcommands().flat_map(|command| command.get_arguments());
+    options.find(|option| option.get_id() == setting)?.get_long().map(|long| format!("--{long}"))
 }
 
 fn run(arguments: Arguments, console: &Console) -> Result<()> {

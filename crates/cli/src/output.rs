@@ -7,10 +7,11 @@ use std::sync::Mutex;
 
 use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
+use lamph_io::{ItemName, NamedFile};
 use lamph_plot::Figure;
 
 use crate::console::{Console, Usage};
-use crate::inputs::{Input, extension, spell};
+use crate::inputs::extension;
 
 /// Writes files, other than those that the command reads or has written.
 pub(crate) struct Writer<'a> {
@@ -21,7 +22,7 @@ pub(crate) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new<'i>(
-        inputs: impl IntoIterator<Item = &'i Input>,
+        inputs: impl IntoIterator<Item = &'i NamedFile>,
         console: &'a Console,
     ) -> Self {
         let mut writer = Self { console, inputs: HashSet::new(), written: Mutex::default() };
@@ -59,13 +60,20 @@ impl<'a> Writer<'a> {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
             return self.console.print(write);
         };
+        self.make(path, || {
+            lamph_io::write_atomically(path, write).with_context(|| path.display().to_string())
+        })
+    }
+
+    /// Lets `make` write the file at `path`, unless that is an input or holds another result.
+    pub(crate) fn make(&self, path: &Path, make: impl FnOnce() -> Result<()>) -> Result<()> {
         self.check_one(path)?;
         // Two names can be one file, as `CD8` and `cd8` are on some disks.
         let written = || self.written.lock().expect("no thread panics while it holds the lock");
         if existing_file(path).is_some_and(|file| written().contains(&file)) {
             bail!("{} would hold two results; give them different names", path.display());
         }
-        lamph_io::write_atomically(path, write).with_context(|| path.display().to_string())?;
+        make()?;
         written().extend(existing_file(path));
         Ok(())
     }
@@ -78,11 +86,6 @@ impl<'a> Writer<'a> {
 
 pub(crate) fn names_a_folder(path: &Path) -> bool {
     path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
-}
-
-/// `folder/name.extension`, also if the name has a dot of its own.
-pub(crate) fn file_in(folder: &Path, name: &Path, extension: &str) -> PathBuf {
-    folder.join(name).with_added_extension(extension)
 }
 
 fn existing_file(path: &Path) -> Option<PathBuf> {
@@ -139,11 +142,11 @@ impl<'a> Figures<'a> {
     }
 
     /// In a folder, a figure has its `name` as its title.
-    pub(crate) fn write(&self, name: &Path, figure: Figure, writer: &Writer) -> Result<()> {
+    pub(crate) fn write(&self, name: &ItemName, figure: Figure, writer: &Writer) -> Result<()> {
         match self {
             Self::File(path) => writer.figure(path, &figure),
             Self::Folder(folder) => {
-                writer.figure(&file_in(folder, name, "svg"), &figure.with_title(&spell(name)))
+                writer.figure(&folder.join(name.file("svg")), &figure.with_title(name.text()))
             }
         }
     }

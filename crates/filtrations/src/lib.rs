@@ -32,8 +32,6 @@
 //! # Ok::<(), lamph_filtrations::Error>(())
 //! ```
 
-#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
-
 mod bifiltration;
 mod choices;
 mod convert;

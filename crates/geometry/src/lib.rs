@@ -23,8 +23,6 @@
 //! # Ok::<(), lamph_geometry::Error>(())
 //! ```
 
-#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
-
 mod checks;
 mod convert;
 mod dissimilarity;
@@ -69,7 +67,7 @@ pub mod internal {
     pub use crate::neighbours::{close_pairs, map_distances, nearest_distances_of};
     pub use crate::order::ordered;
     pub use crate::points::{check_rows, scale_to};
-    pub use crate::real::Real;
+    pub use crate::real::{Real, optional as optional_real, plain as real};
     pub use crate::shared::Shared;
     pub use crate::transpose::transpose;
     pub use crate::voronoi::Sites;

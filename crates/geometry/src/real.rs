@@ -30,13 +30,43 @@ impl<'de> Deserialize<'de> for Real {
     }
 }
 
+/// For an `f64` field: `#[serde(with = "real")]`.
+#[doc(hidden)]
+pub mod plain {
+    use super::{Deserialize, Deserializer, Real, Serialize, Serializer};
+
+    #[inline]
+    pub fn serialize<S: Serializer>(value: &f64, to: S) -> Result<S::Ok, S::Error> {
+        Real(*value).serialize(to)
+    }
+
+    #[inline]
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+        Real::deserialize(from).map(|Real(value)| value)
+    }
+}
+
+/// For an `Option<f64>` field, where JSON's `null` for infinity would read back as "not given".
+#[doc(hidden)]
+pub mod optional {
+    use super::{Deserialize, Deserializer, Real, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(value: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
+        value.map(Real).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
+        Ok(Option::deserialize(from)?.map(|Real(value)| value))
+    }
+}
+
 struct RealVisitor;
 
 impl Visitor<'_> for RealVisitor {
     type Value = Real;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a number or \"inf\"")
+        f.write_str("a number, \"inf\" or \"-inf\"")
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<Real, E> {

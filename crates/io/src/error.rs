@@ -1,5 +1,7 @@
 //! What can be wrong with a file.
 
+use std::path::Path;
+
 use lamph_persistence::BarFault;
 use lamph_runtime::{Halt, MayHalt};
 
@@ -16,6 +18,12 @@ pub struct Error {
     pub line: Option<usize>,
     /// What is wrong.
     pub cause: Cause,
+}
+
+impl Error {
+    pub(crate) fn in_file(path: &Path, cause: impl Into<Cause>) -> Self {
+        Self { file: path.display().to_string(), line: None, cause: cause.into() }
+    }
 }
 
 impl MayHalt for Error {
@@ -38,6 +46,22 @@ pub enum Cause {
     /// The file passes one of the [`limits`](crate::limits).
     #[error("more than {limit} {unit}, which is the limit; split the data")]
     TooLarge { limit: usize, unit: &'static str },
+    /// A folder has no file of the kinds that were looked for.
+    #[error("there are no files that end in .{endings}; name others one by one")]
+    NoFiles { endings: String },
+    /// A name would stand for two diagrams.
+    #[error("two diagrams are called {0:?}; remove or rename one")]
+    SameName(String),
+    /// A folder would be left with diagrams that cannot be compared.
+    #[error(
+        "its diagram {file} has {} and would stay beside the new ones, which have {}; write to \
+         another folder, or delete the old diagrams",
+        settings[0], settings[1]
+    )]
+    Leftover { file: String, settings: [String; 2] },
+    /// The name of a file does not say how to write diagrams to it.
+    #[error("{0}")]
+    Destination(&'static str),
     /// The file is of another kind than the reader takes.
     #[error("this is {found}, but {wanted} is needed")]
     WrongContent { found: &'static str, wanted: &'static str },

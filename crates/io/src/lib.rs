@@ -9,6 +9,9 @@
 //! [`Edges::into_edge_list`] go on to the validated types, and trace a bad value to its line.
 //! Sizes are bounded by [`limits`] and by the memory budget of the context.
 //!
+//! Diagrams keep their settings: in the file if it is JSON or binary, and otherwise in the record of a
+//! [`Folder`]. [`read_collection`] reads files and folders of them, and [`save_diagrams`] writes them.
+//!
 //! Writers take a stream, such as the one of [`write_atomically`], and give every number in its
 //! shortest form that reads back exactly.
 //!
@@ -24,38 +27,47 @@
 //! # Ok::<(), lamph_io::Error>(())
 //! ```
 
-#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
-
+mod collection;
 mod csv;
 mod diagram;
 mod edges;
 mod error;
+mod find;
+mod folder;
 mod image;
 pub mod limits;
 mod lines;
 mod matrix;
 mod model;
+mod names;
 mod npy;
 mod off;
 mod output;
+mod record;
 mod source;
 mod table;
 mod text;
 
+pub use collection::{Collection, ReadOptions, read_collection};
 pub use csv::write_row;
-pub use diagram::{DiagramFormat, Record, read_diagrams, write_diagram, write_named};
+pub use diagram::{DiagramFormat, read_diagrams, write_diagram, write_named};
 pub use edges::{Edges, read_edges};
 pub use error::{Cause, Error};
+pub use find::{Listing, NamedFile, Search, find_files};
+pub use folder::{Folder, save_diagram, save_diagrams};
 pub use image::read_image;
 pub use lamph_filtrations::{self as filtrations, EdgeList};
 pub use lamph_geometry::{self as geometry, DistanceMatrix, PointCloud};
 pub use lamph_persistence::{self as persistence, Bar, Diagram};
+pub use lamph_pipeline::{self as pipeline, Computed};
 pub use lamph_runtime::{self as runtime, Context, Halt, MayHalt};
 pub use lines::Lines;
 pub use matrix::{Matrix, MatrixFormat, Triangle, read_matrix};
 pub use model::{read_model, write_model};
+pub use names::{ItemName, label, safe_file_name};
 pub use npy::{Array, read_npy, write_npy};
-pub use output::{safe_file_name, write_atomically, write_buffered};
+pub use output::{write_atomically, write_buffered};
+pub use record::update_record;
 pub use source::{Content, Source};
 pub use table::{Group, Table, TableOptions, read_points};
 pub use text::{Decimal, Delimiter, UnknownMark};

@@ -1,4 +1,4 @@
-//! Making files: whole or not at all, and under safe names.
+//! Making files: whole or not at all.
 
 use std::fs;
 use std::io::{self, Write};
@@ -43,23 +43,4 @@ pub fn write_buffered(
     let mut buffer = io::BufWriter::with_capacity(1 << 16, stream);
     write(&mut buffer)?;
     buffer.flush()
-}
-
-/// `name` as one ordinary component of a path, on any system. Different names stay different,
-/// since what cannot be kept becomes `%` and its code.
-pub fn safe_file_name(name: &str) -> String {
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
-    let device = ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str())
-        || matches!(
-            stem.as_bytes(),
-            [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
-        );
-    let escape = |(at, c): (usize, char)| {
-        let unsafe_here = c.is_ascii_control()
-            || r#"/\:*?"<>|%"#.contains(c)
-            || at == 0 && (device || matches!(c, '.' | '-' | '~' | ' '))
-            || at + 1 == name.len() && matches!(c, '.' | ' ');
-        if unsafe_here { format!("%{:02X}", u32::from(c)) } else { c.to_string() }
-    };
-    name.char_indices().map(escape).collect()
 }

@@ -26,7 +26,7 @@ pub struct Lambda {
     pub partitions: usize,
     /// η, in units of 1/length: how sharply a point prefers its nearest seed. `None` is η = ∞,
     /// as is `Some(f64::INFINITY)`.
-    #[serde(with = "stored_eta")]
+    #[serde(with = "lamph_geometry::internal::optional_real")]
     pub eta: Option<f64>,
     /// With n and ψ, this alone decides which rows are drawn.
     pub seed: u64,
@@ -135,19 +135,5 @@ impl Lambda {
             let products = Products::new(&sites, None, &draws, eta, context)?;
             LambdaDistances::soft(base, products.reader(), context)
         })
-    }
-}
-
-/// Stores η so that `Some(inf)` comes back from JSON as itself.
-mod stored_eta {
-    use lamph_geometry::internal::Real;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub(super) fn serialize<S: Serializer>(eta: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
-        eta.map(Real).serialize(to)
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
-        Ok(Option::deserialize(from)?.map(|Real(eta)| eta))
     }
 }

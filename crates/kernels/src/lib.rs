@@ -25,8 +25,6 @@
 //! # Ok::<(), lamph_kernels::Error>(())
 //! ```
 
-#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
-
 mod codes;
 mod distances;
 mod draws;

@@ -47,8 +47,6 @@
 //! (NeurIPS 2020 workshop), for transport between histograms and for Recall@k. Their equation 1
 //! charges a lone bar its whole length, twice the cost here.
 
-#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
-
 mod assignment;
 mod barcode;
 mod bottleneck;

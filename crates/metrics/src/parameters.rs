@@ -12,12 +12,12 @@ use crate::ground::Ground;
 #[serde(default, deny_unknown_fields)]
 pub struct MetricParameters {
     /// The order of a Wasserstein distance, from 1 up. Infinity makes it the bottleneck distance.
-    #[serde(with = "any_number")]
+    #[serde(with = "lamph_geometry::internal::optional_real")]
     pub order: Option<f64>,
     /// The distance between two bars.
     pub ground: Option<Ground>,
     /// The relative error allowed; see [`Metric::with_tolerance`](crate::Metric::with_tolerance).
-    #[serde(with = "any_number")]
+    #[serde(with = "lamph_geometry::internal::optional_real")]
     pub tolerance: Option<f64>,
 }
 
@@ -48,38 +48,4 @@ impl MetricParameters {
 
 pub(crate) fn check_order(order: f64) -> Result<(), Error> {
     (order >= 1.0).ok_or(Error::InvalidOrder(order))
-}
-
-/// JSON would write a number that is not finite as `null`, which reads back as "not given".
-mod any_number {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a number, or \"inf\"")]
-    enum Text {
-        Number(f64),
-        Word(String),
-    }
-
-    pub(super) fn serialize<S: Serializer>(number: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
-        match number {
-            Some(number) if !number.is_finite() && to.is_human_readable() => {
-                to.serialize_some(&number.to_string())
-            }
-            _ => number.serialize(to),
-        }
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
-        if !from.is_human_readable() {
-            return Option::deserialize(from);
-        }
-        let number = |text| match text {
-            Text::Number(number) => Ok(number),
-            Text::Word(word) => word.parse().map_err(|_| {
-                de::Error::invalid_value(de::Unexpected::Str(&word), &"a number, or \"inf\"")
-            }),
-        };
-        Option::deserialize(from)?.map(number).transpose()
-    }
 }

@@ -24,10 +24,10 @@ use crate::Error;
 #[repr(C)]
 pub struct Bar {
     /// The value at which the class appears.
-    #[serde(with = "crate::real")]
+    #[serde(with = "lamph_geometry::internal::real")]
     pub birth: f64,
     /// The value at which it vanishes; infinite if it never does.
-    #[serde(with = "crate::real")]
+    #[serde(with = "lamph_geometry::internal::real")]
     pub death: f64,
 }
 

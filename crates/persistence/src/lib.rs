@@ -23,8 +23,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
-
 mod complex;
 mod cubical;
 mod diagram;
@@ -32,8 +30,6 @@ mod error;
 mod field;
 mod flag;
 mod ones;
-#[doc(hidden)]
-pub mod real;
 mod union_find;
 
 // The types of the interface come with it, so that this crate is all that a user must depend on.

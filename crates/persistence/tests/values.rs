@@ -49,13 +49,13 @@ fn the_bytes_of_a_diagram_are_those_of_plain_pairs() {
 #[test]
 fn a_real_is_any_number_or_one_of_three_words() {
     #[derive(Debug, Serialize, Deserialize)]
-    struct Real(#[serde(with = "lamph_persistence::real")] f64);
+    struct Real(#[serde(with = "lamph_geometry::internal::real")] f64);
 
     for (text, value) in [("3", 3.0), ("-3", -3.0), ("2.5", 2.5), (r#""-inf""#, -INF)] {
         assert_eq!(from_str::<Real>(text).unwrap().0, value);
     }
-    assert_eq!(to_string(&Real(f64::NAN)).unwrap(), r#""nan""#);
-    assert!(from_str::<Real>(r#""nan""#).unwrap().0.is_nan());
+    assert_eq!(to_string(&Real(f64::NAN)).unwrap(), r#""NaN""#);
+    assert!(from_str::<Real>(r#""NaN""#).unwrap().0.is_nan());
     for text in ["null", r#""3""#, r#""never""#] {
         let message = from_str::<Real>(text).unwrap_err().to_string();
         assert!(message.contains(r#"expected a number, "inf""#), "{message}");
@@ -64,7 +64,7 @@ fn a_real_is_any_number_or_one_of_three_words() {
 
 #[test]
 fn reading_validates() {
-    for (death, complaint) in [("1", "death before its birth"), (r#""nan""#, "holds NaN")] {
+    for (death, complaint) in [("1", "death before its birth"), (r#""NaN""#, "holds NaN")] {
         let text = format!(r#"[[{{"birth": 2, "death": {death}}}]]"#);
         assert!(from_str::<Diagram>(&text).unwrap_err().to_string().contains(complaint));
     }

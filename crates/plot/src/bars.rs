@@ -1,6 +1,6 @@
 //! Persistence diagrams and barcodes.
 
-use lamph::{Bar, Diagram};
+use lamph_persistence::{Bar, Diagram};
 
 use crate::Figure;
 use crate::axis::Axis;

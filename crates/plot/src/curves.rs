@@ -43,6 +43,10 @@ impl Chart {
 }
 
 /// Recall@k against k, for each named summary. A curve has one value for each of `ks`.
+///
+/// # Errors
+///
+/// If a curve has another length.
 pub fn recall_curves<'a>(
     ks: &[usize],
     curves: impl IntoIterator<Item = (&'a str, &'a [f64])>,

@@ -1,7 +1,7 @@
 //! A matrix of distances, as colours or as a map.
 
-use lamph::geometry::{self, Dissimilarity};
-use lamph::{Context, DistanceMatrix, PointCloud};
+use lamph_geometry::{Dissimilarity, DistanceMatrix, PointCloud, classical_mds, square};
+use lamph_runtime::Context;
 
 use crate::axis::Axis;
 use crate::canvas::{Anchor, shorten};
@@ -11,12 +11,16 @@ use crate::heat::Field;
 use crate::{Error, Figure, Scatter};
 
 /// The items in the plane by classical multidimensional scaling, with one of `labels` each, or none.
+///
+/// # Errors
+///
+/// If a distance is infinite, the labels are not one for each item, or the work is halted.
 pub fn mds_map(
     distances: &DistanceMatrix,
     labels: &[String],
     context: &Context,
 ) -> Result<Figure, Error> {
-    let map = geometry::classical_mds(distances, 2, context)?;
+    let map = classical_mds(distances, 2, context)?;
     let points = PointCloud::new(map.transpose().as_slice().to_vec(), 2)?;
     Scatter { axes: ["MDS 1", "MDS 2"], labels, ..Scatter::new(&points) }.draw()
 }
@@ -25,6 +29,10 @@ pub fn mds_map(
 ///
 /// `names` has a name for each row, or is empty. A run of rows with one name is marked as a block,
 /// so a large matrix is best given the labels of its classes.
+///
+/// # Errors
+///
+/// If the names are not one for each row, or the work is halted.
 pub fn distance_matrix(
     distances: &DistanceMatrix,
     names: &[String],
@@ -32,7 +40,7 @@ pub fn distance_matrix(
 ) -> Result<Figure, Error> {
     const SIDE: f64 = 380.0;
     let n = distances.len();
-    let distances = &geometry::square(distances, context).map_err(lamph::Error::from)?;
+    let distances = &square(distances, context)?;
     let whole = Axis::over([0.0, n as f64]).of_counts();
     let mut chart = Chart::new(whole, whole, [SIDE; 2]);
     let scale = Axis::over(distances.iter().copied());

@@ -17,6 +17,7 @@ pub struct Figure {
 
 impl Figure {
     /// The figure with `title` above it.
+    #[must_use]
     pub fn with_title(mut self, title: &str) -> Self {
         let top = self.canvas.bounds()[1];
         self.canvas.text([self.middle, top - 14.0], Anchor::Middle, 1.1, &shorten(title, 70));
@@ -40,6 +41,10 @@ impl Figure {
     }
 
     /// The figure as a PNG file of 288 pixels an inch. No system font is used.
+    ///
+    /// # Errors
+    ///
+    /// If the figure is too large to render.
     pub fn png(&self) -> Result<Vec<u8>, Error> {
         const SCALE: u32 = 3;
         fn failed(error: impl ToString) -> Error {

@@ -8,13 +8,13 @@
 //! | To show | Use |
 //! |---|---|
 //! | a persistence diagram | [`diagram`], [`barcode`] |
-//! | points, with labels, outlines, or their filter function behind them | [`Scatter`] |
+//! | points, with labels, outlines, or a function behind them | [`Scatter`] |
 //! | a vector of a fitted summary | [`summary`] |
 //! | distances | [`distance_matrix`], [`mds_map`] |
 //! | Recall@k | [`recall_curves`] |
 //!
 //! ```
-//! use lamph::{Bar, Diagram};
+//! use lamph_plot::persistence::{Bar, Diagram};
 //!
 //! let bars = Diagram::new(vec![vec![Bar::new(0.0, f64::INFINITY)], vec![Bar::new(1.0, 2.0)]])?;
 //! let figure = lamph_plot::diagram(&bars).with_title("A square");
@@ -36,6 +36,12 @@ mod palette;
 mod scatter;
 mod summary;
 
+// The types of the interface come with it, so that this crate is all that a user must depend on.
+pub use lamph_geometry as geometry;
+pub use lamph_persistence as persistence;
+pub use lamph_runtime::{Context, Halt, MayHalt};
+pub use lamph_vectorization as vectorization;
+
 pub use bars::{barcode, diagram};
 pub use curves::recall_curves;
 pub use distances::{distance_matrix, mds_map};
@@ -43,3 +49,7 @@ pub use error::Error;
 pub use figure::Figure;
 pub use scatter::{Outline, Scatter};
 pub use summary::summary;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use lamph::{Context, Filter, PointCloud};
+use lamph_geometry::PointCloud;
+use lamph_runtime::Context;
 
 use crate::axis::Axis;
 use crate::chart::{Chart, Key, marker_radius};
@@ -11,10 +12,15 @@ use crate::heat::Field;
 use crate::palette::{Marker, Style};
 use crate::{Error, Figure};
 
+/// The nodes along each side of the grid behind the points: one for every two or three pixels.
+const SAMPLES: usize = 160;
+/// How far that grid reaches beyond the points, as a share of their greatest extent.
+const GRID_MARGIN: f64 = 0.1;
+
 /// The first two coordinates of a cloud, at one scale on both axes.
 ///
 /// ```
-/// use lamph::PointCloud;
+/// use lamph_plot::geometry::PointCloud;
 /// use lamph_plot::{Outline, Scatter};
 ///
 /// let points = PointCloud::from_rows([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]])?;
@@ -50,36 +56,48 @@ impl<'a> Scatter<'a> {
     }
 
     /// Draws the figure.
+    ///
+    /// # Errors
+    ///
+    /// If the labels are not one for each point, or an outline has a row that is not there.
     pub fn draw(&self) -> Result<Figure, Error> {
         self.validate()?;
-        Ok(self.draw_over(None))
+        Ok(self.paint(None))
     }
 
-    /// Draws the figure over a heat map of the points' filter function.
-    pub fn draw_with_function(&self, filter: Filter, context: &Context) -> Result<Figure, Error> {
-        const SAMPLES: usize = 160;
-        self.validate()?;
-        if self.points.dim() != 2 {
-            return Err(Error::NotPlanar(self.points.dim()));
-        }
+    /// The nodes at which [`draw_over`](Self::draw_over) needs the values of a function.
+    ///
+    /// # Errors
+    ///
+    /// If the points are not in the plane.
+    pub fn grid(&self) -> Result<PointCloud, Error> {
+        (self.points.dim() == 2).ok_or(Error::NotPlanar(self.points.dim()))?;
         let mut axes = self.points.axes(SAMPLES);
-        for (axis, frame) in axes.iter_mut().zip(self.frame(0.1)) {
+        for (axis, frame) in axes.iter_mut().zip(self.frame(GRID_MARGIN)) {
             (axis.low, axis.high) = (frame.low, frame.high);
         }
-        let nodes = PointCloud::grid(&axes, context)?;
-        let by_column = filter.function(self.points, context)?.evaluate(&nodes, context);
-        let by_column = by_column.map_err(lamph::Error::from)?;
-        let by_row =
-            (0..by_column.len()).map(|at| by_column[at % SAMPLES * SAMPLES + at / SAMPLES]);
-        // Each node is the middle of its cell.
-        let half_cell = 0.5 / (SAMPLES - 1) as f64;
-        let extent =
-            self.frame(0.1).map(|axis| axis.padded(half_cell, half_cell)).map(|a| [a.low, a.high]);
-        let field = Field { values: &by_row.collect::<Vec<_>>(), shape: [SAMPLES; 2], extent };
-        Ok(self.draw_over(Some((field, &format!("Filter function ({})", filter.name())))))
+        Ok(PointCloud::grid(&axes, &Context::default())?)
     }
 
-    fn draw_over(&self, function: Option<(Field, &str)>) -> Figure {
+    /// Draws the figure over a heat map of a function called `name`, such as the points' filter
+    /// function, from its `values` on the [`grid`](Self::grid).
+    ///
+    /// # Errors
+    ///
+    /// As [`draw`](Self::draw), and if the values are not one for each node.
+    pub fn draw_over(&self, values: &[f64], name: &str) -> Result<Figure, Error> {
+        self.validate()?;
+        check_count("values of the function", values.len(), SAMPLES * SAMPLES)?;
+        // The grid comes column by column.
+        let by_row = Vec::from_fn(values.len(), |at| values[at % SAMPLES * SAMPLES + at / SAMPLES]);
+        // Each node is the middle of its cell.
+        let half_cell = 0.5 / (SAMPLES - 1) as f64;
+        let frame = self.frame(GRID_MARGIN).map(|axis| axis.padded(half_cell, half_cell));
+        let extent = frame.map(|axis| [axis.low, axis.high]);
+        Ok(self.paint(Some((Field { values: &by_row, shape: [SAMPLES; 2], extent }, name))))
+    }
+
+    fn paint(&self, function: Option<(Field, &str)>) -> Figure {
         const LONG_SIDE: f64 = 380.0;
         let [x, y] =
             function.map_or_else(|| self.frame(0.04), |(field, _)| field.extent.map(Axis::over));

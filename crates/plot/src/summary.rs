@@ -1,6 +1,6 @@
 //! The vectors of fitted summaries.
 
-use lamph::vectorization::{Bins, Layout, Summary, Vectorizer};
+use lamph_vectorization::{Bins, Layout, Vectorizer};
 
 use crate::axis::Axis;
 use crate::canvas::{Anchor, GUIDE};
@@ -11,22 +11,23 @@ use crate::palette::Style;
 use crate::{Error, Figure, curves};
 
 /// One `vector` that `vectorizer` made: curves, a heat map or a single bar, as suits the summary.
+///
+/// # Errors
+///
+/// If the vector does not have the length that the vectorizer gives.
 pub fn summary(vectorizer: &Vectorizer, vector: &[f64]) -> Result<Figure, Error> {
     check_count("values in the vector", vector.len(), vectorizer.features())?;
     let scale = Axis::over(vector.iter().copied().chain([0.0]));
+    let kind = vectorizer.settings();
+    let name = kind.title();
     let chart = match vectorizer.layout() {
         Layout::Curves { grid, .. } => {
-            let (name, scale) = match vectorizer.settings() {
-                Summary::BettiCurve(_) => ("Betti number", scale.of_counts()),
-                Summary::Silhouette(_) => ("Silhouette", scale),
-                _ => ("Landscape", scale),
-            };
+            let scale = if kind.is_count() { scale.of_counts() } else { scale };
+            let is_layered = kind.parameters().layers.is_some();
             let layers = vector.chunks(grid.values().len()).zip(1..).map(|(layer, number)| {
                 let points = grid.values().iter().zip(layer).map(|(&t, &value)| [t, value]);
-                (
-                    if name == "Landscape" { format!("Layer {number}") } else { String::new() },
-                    points.collect(),
-                )
+                let legend = if is_layered { format!("Layer {number}") } else { String::new() };
+                (legend, points.collect())
             });
             let mut chart =
                 Chart::new(Axis::over(grid.range()), scale.padded(0.03, 0.05), curves::SIZE);
@@ -35,7 +36,7 @@ pub fn summary(vectorizer: &Vectorizer, vector: &[f64]) -> Result<Figure, Error>
             chart
         }
         Layout::Image { birth, persistence } => {
-            let mut chart = heat_map([birth, persistence], vector, scale, "Weight");
+            let mut chart = heat_map([birth, persistence], vector, scale, name);
             chart.axes("Birth", "Persistence");
             chart
         }
@@ -45,7 +46,7 @@ pub fn summary(vectorizer: &Vectorizer, vector: &[f64]) -> Result<Figure, Error>
             let cells: Vec<_> =
                 cells.iter().map(|&n| if n == 0.0 { f64::NAN } else { n }).collect();
             let scale = Axis::over(cells.iter().copied().chain([0.0])).of_counts();
-            let mut chart = heat_map([grid.birth(), grid.death()], &cells, scale, "Bars");
+            let mut chart = heat_map([grid.birth(), grid.death()], &cells, scale, name);
             let (low, high) = (chart.x.low.max(chart.y.low), chart.x.high.min(chart.y.high));
             let line = (low < high).then(|| [[low; 2], [high; 2]].map(chart.place()));
             chart.canvas.lines(line, GUIDE, 0.8, "none");
@@ -60,7 +61,7 @@ pub fn summary(vectorizer: &Vectorizer, vector: &[f64]) -> Result<Figure, Error>
             chart.canvas.boxes(vector[0].is_finite().then_some(bar), Style::of(0).colour);
             chart.canvas.text([SIDE + 8.0, 20.0], Anchor::Start, 1.0, &format!("{:.4}", vector[0]));
             chart.frame();
-            chart.bottom_axis(chart.x_ticks(), "Persistence entropy");
+            chart.bottom_axis(chart.x_ticks(), name);
             chart
         }
     };

@@ -105,7 +105,7 @@ fn data_that_does_not_fit_together_is_refused() {
     let outlines = [Outline { name: String::new(), rows: vec![0, 1] }];
     assert!(Scatter { outlines: &outlines, ..scatter }.draw().is_err());
     let context = Context::default();
-    assert!(scatter.draw_with_function(Filter::Rips, &context).is_err());
+    assert!(scatter.grid().is_err() && scatter.draw_over(&[0.0], "").is_err());
     let apart = DistanceMatrix::from_lower(vec![INF]).unwrap();
     checked(&distance_matrix(&apart, &[], &context).unwrap());
     assert!(distance_matrix(&apart, &[String::new()], &context).is_err());
@@ -115,9 +115,11 @@ fn data_that_does_not_fit_together_is_refused() {
 #[test]
 fn a_filter_function_is_lowest_at_the_points() {
     let points = PointCloud::from_rows([[0.0, 9.0], [9.0, 5.0], [3.0, 0.0]]).unwrap();
-    let svg = checked(
-        &Scatter::new(&points).draw_with_function(Filter::Rips, &Context::default()).unwrap(),
-    );
+    let context = Context::default();
+    let scatter = Scatter::new(&points);
+    let function = Filter::Rips.function(&points, &context).unwrap();
+    let values = function.evaluate(&scatter.grid().unwrap(), &context).unwrap();
+    let svg = checked(&scatter.draw_over(&values, "Rips").unwrap());
     let corners = |paint: &str| -> Vec<Vec<f64>> {
         let path = svg.lines().find(|line| line.contains(paint)).unwrap().split('M').skip(1);
         path.map(|step| step.split([' ', 'H', 'h']).take(2).map(|n| n.parse().unwrap()).collect())

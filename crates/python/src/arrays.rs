@@ -1,6 +1,6 @@
 //! Between NumPy arrays and lamph's types.
 
-use lamph::{Bar, PointCloud};
+use lamph::PointCloud;
 use nalgebra::DMatrix;
 use numpy::ndarray::{Array2, Dimension};
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray, PyReadonlyArray2, PyUntypedArrayMethods};
@@ -27,13 +27,12 @@ pub(crate) fn cloud(table: &Table<'_>) -> PyResult<PointCloud> {
     PointCloud::new(entries(table)?.to_vec(), dim).or_raise()
 }
 
-/// `first` is the index that messages give to the first cloud.
-pub(crate) fn clouds(tables: &[Table<'_>], first: usize) -> PyResult<Vec<PointCloud>> {
+pub(crate) fn clouds(tables: &[Table<'_>]) -> PyResult<Vec<PointCloud>> {
     let named = |(index, table): (usize, &Table<'_>)| {
         let name = |error: PyErr| format!("cloud {index}: {}", error.value(table.py()));
         cloud(table).map_err(|error| PyValueError::new_err(name(error)))
     };
-    (first..).zip(tables).map(named).collect()
+    tables.iter().enumerate().map(named).collect()
 }
 
 /// An array of `rows x columns` from its entries in row order.
@@ -46,10 +45,6 @@ pub(crate) fn table(
     Array2::from_shape_vec((rows, columns), entries)
         .expect("the entries fill the shape")
         .into_pyarray(py)
-}
-
-pub(crate) fn bars<'py>(py: Python<'py>, bars: &[Bar]) -> NewTable<'py> {
-    table(py, bytemuck::cast_slice(bars).to_vec(), bars.len(), 2)
 }
 
 /// The transpose of a matrix, which costs no copy, since nalgebra stores columns.

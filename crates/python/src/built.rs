@@ -1,36 +1,36 @@
 //! What a filtration is on one cloud: its complex, and its filter function.
 
-use lamph::filtrations::{FilterFunction, Filtration};
+use lamph::filtrations::FilterFunction;
 use lamph::geometry::Axis;
-use lamph::persistence::Field;
-use lamph::{Input, Options, PointCloud};
+use lamph::{Flag, InputKind, PointCloud};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
+use crate::answer::Answer;
 use crate::arrays::{NewTable, Table, cloud, table};
-use crate::diagrams::dimensions;
-use crate::options::{Settings, filter, whole};
+use crate::options::{self, Named, filter, whole};
 use crate::run::{OrRaise, run};
 
 #[pyclass(frozen, module = "lamph._lamph")]
-struct Built(Filtration);
+struct Built(Flag);
 
 #[pymethods]
 impl Built {
     #[new]
-    fn new(points: Table<'_>, settings: Settings<'_>) -> PyResult<Self> {
-        let (input, options) = (Input::Points(cloud(&points)?), settings.options()?);
-        run(points.py(), false, None, |context| input.filtration(&options, context))?
-            .or_raise()
-            .map(Self)
+    fn new(points: Table<'_>, settings: Named<'_>) -> PyResult<Self> {
+        let py = points.py();
+        let points = cloud(&points)?;
+        let settings = options::settings(&settings, InputKind::Points)?;
+        run(py, false, None, |context| Flag::new(points, &settings, context))?.or_raise().map(Self)
     }
 
     fn vertices(&self) -> &[f64] {
-        self.0.vertices()
+        self.0.filtration().vertices()
     }
 
     fn edges<'py>(&self, py: Python<'py>) -> PyResult<NewTable<'py>> {
-        let edges = run(py, false, None, |context| self.0.edges(context))?.or_raise()?;
+        let edges =
+            run(py, false, None, |context| self.0.filtration().edges(context))?.or_raise()?;
         let rows = edges.iter().flat_map(|edge| [edge.b.into(), edge.a.into(), edge.value]);
         Ok(table(py, rows.collect(), edges.len(), 3))
     }
@@ -38,13 +38,13 @@ impl Built {
     fn diagram<'py>(
         &self,
         py: Python<'py>,
-        settings: Settings<'py>,
-    ) -> PyResult<Vec<NewTable<'py>>> {
-        let Options { max_dim, field, .. } = settings.options()?;
-        let found = run(py, false, None, |context| {
-            lamph::persistence::diagram(&self.0, max_dim, Field::new(field)?, context)
-        })?;
-        Ok(dimensions(py, found.or_raise()?))
+        max_dim: &Bound<'py, PyAny>,
+        field: &Bound<'py, PyAny>,
+    ) -> PyResult<Answer<'py>> {
+        let max_dim = whole("max_dim", max_dim)?;
+        let field = whole("field", field)?;
+        let computed = run(py, false, None, |context| self.0.compute(max_dim, field, context))?;
+        Ok(Answer::new(py, computed.or_raise()?))
     }
 }
 
@@ -56,9 +56,10 @@ type Values<'py> = Bound<'py, PyArray1<f64>>;
 #[pymethods]
 impl Function {
     #[new]
-    fn new(points: Table<'_>, filtration: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let (py, points, filter) =
-            (points.py(), cloud(&points)?, filter(filtration)?.unwrap_or_default());
+    fn new(points: Table<'_>, filtration: Named<'_>) -> PyResult<Self> {
+        let py = points.py();
+        let points = cloud(&points)?;
+        let filter = filter(&filtration)?;
         let function = run(py, false, None, |context| filter.function(&points, context))?;
         Ok(Self(function.or_raise()?, points))
     }

@@ -1,200 +1,178 @@
-//! Diagrams of points, matrices and edge lists, and their generators.
+//! From arrays to diagrams.
 
 use lamph::geometry::square;
 use lamph::{
-    Context, Diagram, DistanceMatrix, EdgeList, Filter, Generator, Input, Landmarks, Options,
+    Computed, Context, Diagram, DistanceMatrix, EdgeList, Error, Image, Input, InputKind,
+    PointCloud, Settings,
 };
-use numpy::PyUntypedArrayMethods;
+use numpy::{PyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::arrays::{NewTable, Table, bars, cloud, entries, table};
-use crate::options::{Settings, filter, whole};
+use crate::answer::{Answer, dimensions};
+use crate::arrays::{NewTable, Table, cloud, entries, table};
+use crate::collections::entries_in_place;
+use crate::options::{self, Named, filter, whole};
 use crate::run::{OrRaise, each_or_raise, run};
 
-/// The bars of each dimension.
-pub(crate) fn dimensions(py: Python<'_>, diagram: Diagram) -> Vec<NewTable<'_>> {
-    let hand_over = |mut bars: Vec<lamph::Bar>| {
-        bars.shrink_to_fit();
-        let rows = bars.len();
-        table(py, bytemuck::cast_vec(bars), rows, 2)
-    };
-    Vec::from(diagram).into_iter().map(hand_over).collect()
+type Array<'py> = Bound<'py, PyArrayDyn<f64>>;
+
+/// What an array holds.
+#[pyclass(frozen, eq, from_py_object, module = "lamph._lamph")]
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    /// A point a row.
+    Points,
+    /// A square matrix, or one that is condensed as by `pdist`.
+    Matrix,
+    /// Rows (i, j, value).
+    Edges,
+    /// Pixels.
+    Image,
 }
 
-type Vertices = (usize, usize);
-type Origin = (Vertices, Option<Vertices>, Vec<usize>);
-/// The bars of each dimension and, if they were asked for, the rows behind each.
-type Answer<'py> = (Vec<NewTable<'py>>, Option<Vec<Vec<Origin>>>);
-
-enum Found {
-    Bars(Diagram),
-    Generators(Vec<Vec<Generator>>),
-}
-
-impl Found {
-    fn new(
-        input: Input,
-        options: &Options,
-        generators: bool,
-        context: &Context,
-    ) -> Result<Self, lamph::Error> {
-        match generators {
-            true => input.generators(options, context).map(Self::Generators),
-            false => input.diagram(options, context).map(Self::Bars),
-        }
-    }
-
-    fn answer(self, py: Python<'_>) -> Answer<'_> {
+impl Holds {
+    fn kind(self) -> InputKind {
         match self {
-            Self::Bars(diagram) => (dimensions(py, diagram), None),
-            Self::Generators(found) => {
-                let tables = found
-                    .iter()
-                    .map(|all| bars(py, &Vec::from_iter(all.iter().map(|one| one.bar))));
-                let origin =
-                    |one: Generator| (one.birth.into(), one.death.map(Into::into), one.cycle);
-                (
-                    tables.collect(),
-                    Some(
-                        found
-                            .into_iter()
-                            .map(|all| all.into_iter().map(origin).collect())
-                            .collect(),
-                    ),
-                )
-            }
+            Self::Points => InputKind::Points,
+            Self::Matrix => InputKind::Matrix,
+            Self::Edges => InputKind::Edges,
+            Self::Image => InputKind::Image,
         }
     }
 }
 
-fn is_brief(n: usize, dim: usize, options: &Options) -> bool {
-    let partitions =
-        options.filter.unwrap_or_default().lambda().map_or(0, |lambda| lambda.partitions);
-    n <= 128 && dim <= 128 && partitions <= 4096 && options.max_dim <= 2
+/// An input as Python gives it. It is validated with the GIL released.
+struct Given<'a> {
+    holds: Holds,
+    values: &'a [f64],
+    shape: &'a [usize],
+    /// The values of the vertices of a matrix or a graph.
+    vertices: Option<Vec<f64>>,
+    /// The vertices of a graph.
+    n: usize,
+}
+
+impl<'a> Given<'a> {
+    fn new(holds: Holds, array: &'a Array<'_>) -> PyResult<Self> {
+        let values = entries_in_place(array)?;
+        Ok(Self { holds, values, shape: array.shape(), vertices: None, n: 0 })
+    }
+
+    fn columns(&self) -> usize {
+        self.shape.last().copied().unwrap_or(0)
+    }
+
+    fn check_edges(&self) -> PyResult<()> {
+        let is_whole = |end: f64| end as usize as f64 == end;
+        let mut edges = self.values.as_chunks().0.iter().enumerate();
+        match edges.find(|&(_, &[a, b, _])| !is_whole(a) || !is_whole(b)) {
+            None => Ok(()),
+            Some((index, [a, b, _])) => Err(PyValueError::new_err(format!(
+                "edge {index} joins {a} and {b}; give rows (i, j, value), with whole i and j from 0"
+            ))),
+        }
+    }
+
+    fn compute(&self, settings: &Settings, context: &Context) -> Result<Computed, Error> {
+        let Self { values, shape, .. } = *self;
+        let input: Input = match self.holds {
+            // With no rows, it is the points that are missing, whatever the columns.
+            Holds::Points if shape.first() == Some(&0) => PointCloud::new(Vec::new(), 1)?.into(),
+            Holds::Points => PointCloud::new(values.to_vec(), self.columns())?.into(),
+            Holds::Matrix => {
+                let matrix = match shape {
+                    [_] => DistanceMatrix::from_upper(values)?,
+                    _ => DistanceMatrix::from_square(values, self.columns())?,
+                };
+                Input::Matrix(matrix, self.vertices.clone())
+            }
+            Holds::Edges => {
+                let edge = |&[a, b, value]: &[f64; 3]| (a as usize, b as usize, value);
+                let edges: Vec<_> = values.as_chunks().0.iter().map(edge).collect();
+                EdgeList::new(self.n, &edges, self.vertices.as_deref(), context)?.into()
+            }
+            Holds::Image => Image::new(values, shape)?.into(),
+        };
+        lamph::compute(input, settings, context)
+    }
+
+    fn is_brief(&self, settings: &Settings) -> bool {
+        const PIXELS: usize = 1 << 14;
+        match self.holds {
+            Holds::Points => {
+                is_brief(self.shape.first().map_or(0, |n| *n), self.columns(), settings)
+            }
+            Holds::Matrix => is_brief((2 * self.values.len()).isqrt(), 1, settings),
+            Holds::Edges => is_brief(self.n, 1, settings),
+            Holds::Image => self.values.len() <= PIXELS,
+        }
+    }
+}
+
+/// Whether a flag filtration is sure to take a few milliseconds at most.
+fn is_brief(n: usize, dim: usize, settings: &Settings) -> bool {
+    let lambda = settings.filter.unwrap_or_default().lambda();
+    n <= 128 && dim <= 128 && lambda.is_none_or(|l| l.partitions <= 4096) && settings.max_dim <= 2
 }
 
 #[pyfunction]
-fn diagram<'py>(
-    points: Table<'py>,
-    settings: Settings<'py>,
-    generators: bool,
+#[pyo3(signature = (holds, array, settings, vertices, n, progress))]
+fn compute<'py>(
+    holds: Holds,
+    array: Array<'py>,
+    settings: Named<'py>,
+    vertices: Option<Vec<f64>>,
+    n: Option<&Bound<'py, PyAny>>,
     progress: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Answer<'py>> {
-    let (py, points, options) = (points.py(), cloud(&points)?, settings.options()?);
-    let found = run(py, is_brief(points.len(), points.dim(), &options), progress, |context| {
-        Found::new(Input::Points(points), &options, generators, context)
-    })?;
-    Ok(found.or_raise()?.answer(py))
+    let py = array.py();
+    let settings = options::settings(&settings, holds.kind())?;
+    let n = n.map_or(Ok(0), |n| whole("n", n))?;
+    let given = Given { vertices, n, ..Given::new(holds, &array)? };
+    if holds == Holds::Edges {
+        given.check_edges()?;
+    }
+    let brief = given.is_brief(&settings);
+    let computed = run(py, brief, progress, |context| given.compute(&settings, context))?;
+    Ok(Answer::new(py, computed.or_raise()?))
 }
 
-/// Also the rows of the landmarks, and the bound on the error.
+/// Of clouds or of images. `first` is the index that messages give to the first of them.
 #[pyfunction]
-fn landmark_diagram<'py>(
-    points: Table<'py>,
-    count: &Bound<'py, PyAny>,
-    settings: Settings<'py>,
-    generators: bool,
-    progress: Option<&Bound<'py, PyAny>>,
-) -> PyResult<(Answer<'py>, Vec<usize>, Option<f64>)> {
-    let (py, points, count, options) =
-        (points.py(), cloud(&points)?, whole("landmarks", count)?, settings.options()?);
-    let found = run(py, false, progress, |context| {
-        let landmarks = Landmarks::choose(&points, count, &options, context)?;
-        let found = match generators {
-            true => Found::Generators(landmarks.generators(context)?),
-            false => Found::Bars(landmarks.diagram(context)?),
-        };
-        Ok::<_, lamph::Error>((found, landmarks))
-    })?;
-    let (found, landmarks) = found.or_raise()?;
-    Ok((found.answer(py), landmarks.rows().to_vec(), landmarks.bound()))
-}
-
-/// `first` is the index that messages give to the first cloud.
-#[pyfunction]
-fn diagrams<'py>(
+fn batch<'py>(
     py: Python<'py>,
-    clouds: Vec<Table<'py>>,
+    holds: Holds,
+    arrays: Vec<Array<'py>>,
     first: usize,
-    settings: Settings<'py>,
-    generators: bool,
+    settings: Named<'py>,
     progress: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Vec<Answer<'py>>> {
-    let (clouds, options) = (crate::arrays::clouds(&clouds, first)?, settings.options()?);
+    let settings = options::settings(&settings, holds.kind())?;
+    settings.validate(holds.kind()).or_raise()?;
+    let inputs =
+        arrays.iter().map(|array| Given::new(holds, array)).collect::<PyResult<Vec<_>>>()?;
+    let noun = if holds == Holds::Image { "image" } else { "cloud" };
+    if holds == Holds::Points {
+        // A bad cloud is found before the time is spent on the others.
+        let check =
+            |given: &Given| Ok(_ = PointCloud::new(given.values.to_vec(), given.columns().max(1))?);
+        each_or_raise(noun, first, inputs.iter().map(check).collect())?;
+    }
     let results = run(py, false, progress, |context| {
-        lamph::batch(&clouds, context, |points, context| {
-            Found::new(Input::Points(points.clone()), &options, generators, context)
-        })
+        lamph::batch(&inputs, context, |given, context| given.compute(&settings, context))
     })?;
-    Ok(each_or_raise("cloud", first, results)?.into_iter().map(|found| found.answer(py)).collect())
-}
-
-/// The matrix is square, or condensed as by `pdist`.
-#[pyfunction]
-fn diagram_from_matrix<'py>(
-    matrix: Table<'py>,
-    condensed: bool,
-    vertices: Option<Vec<f64>>,
-    settings: Settings<'py>,
-    generators: bool,
-    progress: Option<&Bound<'py, PyAny>>,
-) -> PyResult<Answer<'py>> {
-    let (py, values, columns, options) =
-        (matrix.py(), entries(&matrix)?, matrix.shape()[1], settings.options()?);
-    let found = run(py, is_brief((2 * values.len()).isqrt(), 1, &options), progress, |context| {
-        let matrix = if condensed {
-            DistanceMatrix::from_upper(values)
-        } else {
-            DistanceMatrix::from_square(values, columns)
-        };
-        Found::new(Input::Matrix(matrix?, vertices), &options, generators, context)
-    })?;
-    Ok(found.or_raise()?.answer(py))
+    Ok(each_or_raise(noun, first, results)?.into_iter().map(|one| Answer::new(py, one)).collect())
 }
 
 #[pyfunction]
-fn diagram_from_edges<'py>(
-    n: &Bound<'py, PyAny>,
-    edges: Table<'py>,
-    vertices: Option<Vec<f64>>,
-    settings: Settings<'py>,
-    generators: bool,
-    progress: Option<&Bound<'py, PyAny>>,
-) -> PyResult<Answer<'py>> {
-    let (py, n, options) = (n.py(), whole("n", n)?, settings.options()?);
-    let edge = |(index, &[a, b, value]): (usize, &[f64; 3])| match [a, b]
-        .map(|end| end as usize as f64 == end)
-    {
-        [true, true] => Ok((a as usize, b as usize, value)),
-        _ => Err(PyValueError::new_err(format!(
-            "edge {index} joins {a} and {b}; give rows (i, j, value), with whole i and j from 0"
-        ))),
-    };
-    let edges = entries(&edges)?
-        .as_chunks()
-        .0
-        .iter()
-        .enumerate()
-        .map(edge)
-        .collect::<PyResult<Vec<_>>>()?;
-    let found = run(py, is_brief(n, 1, &options), progress, |context| {
-        let list = EdgeList::new(n, &edges, vertices.as_deref(), context)?;
-        Found::new(Input::Edges(list), &options, generators, context)
-    })?;
-    Ok(found.or_raise()?.answer(py))
-}
-
-#[pyfunction]
-fn dissimilarity<'py>(
-    points: Table<'py>,
-    filtration: &Bound<'py, PyAny>,
-) -> PyResult<NewTable<'py>> {
-    let (py, points, filter): (_, _, Filter) =
-        (points.py(), cloud(&points)?, filter(filtration)?.unwrap_or_default());
+fn dissimilarity<'py>(points: Table<'py>, filtration: Named<'py>) -> PyResult<NewTable<'py>> {
+    let py = points.py();
+    let points = cloud(&points)?;
+    let filter = filter(&filtration)?;
     let n = points.len();
     let values = run(py, is_brief(n, points.dim(), &filter.into()), None, |context| {
-        Ok::<_, lamph::Error>(square(&filter.values(points, context)?, context)?)
+        Ok::<_, Error>(square(&filter.values(points, context)?, context)?)
     })?;
     Ok(table(py, values.or_raise()?, n, n))
 }
@@ -207,11 +185,9 @@ fn sorted_bars<'py>(py: Python<'py>, tables: Vec<Table<'py>>) -> PyResult<Vec<Ne
 }
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(diagram, module)?)?;
-    module.add_function(wrap_pyfunction!(landmark_diagram, module)?)?;
-    module.add_function(wrap_pyfunction!(diagrams, module)?)?;
-    module.add_function(wrap_pyfunction!(diagram_from_matrix, module)?)?;
-    module.add_function(wrap_pyfunction!(diagram_from_edges, module)?)?;
+    module.add_class::<Holds>()?;
+    module.add_function(wrap_pyfunction!(compute, module)?)?;
+    module.add_function(wrap_pyfunction!(batch, module)?)?;
     module.add_function(wrap_pyfunction!(dissimilarity, module)?)?;
     module.add_function(wrap_pyfunction!(sorted_bars, module)?)
 }

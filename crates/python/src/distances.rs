@@ -1,7 +1,7 @@
 //! Distances between diagrams and between their summaries, and search.
 
 use lamph::Bar;
-use lamph::metrics::{self, Ground, Metric, Transport};
+use lamph::metrics::{self, Transport};
 use nalgebra::{DMatrix, DMatrixView, Dyn};
 use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::PyValueError;
@@ -9,28 +9,30 @@ use pyo3::prelude::*;
 
 use crate::arrays::{NewTable, Table, entries, table, transposed};
 use crate::collections::Collection;
-use crate::options::whole;
+use crate::options::{Named, parameters, whole};
+use crate::pickling::{from_json, to_json};
 use crate::run::{OrRaise, run};
 use crate::vectors::Fitted;
 
-/// The tuple `(order, ground, tolerance)`.
-#[derive(FromPyObject)]
-struct Settings<'py>(f64, Bound<'py, PyAny>, f64);
+/// A [`metrics::Metric`], which pickles as the JSON of its settings.
+#[pyclass(frozen, module = "lamph._lamph")]
+pub(crate) struct Metric(pub(crate) metrics::Metric);
 
-impl Settings<'_> {
-    fn metric(&self) -> PyResult<Metric> {
-        let ground = match self.1.extract::<std::borrow::Cow<str>>().as_deref() {
-            Ok("chebyshev") => Ground::Chebyshev,
-            Ok("euclidean") => Ground::Euclidean,
-            _ => {
-                return Err(PyValueError::new_err(format!(
-                    "ground = {:?} is no ground metric; give 'chebyshev' (L∞) or 'euclidean' (L2)",
-                    self.1
-                )));
-            }
-        };
-        let metric = Metric::wasserstein(self.0).or_raise()?;
-        metric.with_ground(ground).with_tolerance(self.2).or_raise()
+#[pymethods]
+impl Metric {
+    #[new]
+    fn new(json: &str) -> PyResult<Self> {
+        from_json(json).map(Self)
+    }
+
+    fn __getnewargs__(&self) -> PyResult<(String,)> {
+        to_json(&self.0)
+    }
+
+    #[staticmethod]
+    fn named(name: &Bound<'_, PyAny>, settings: Named<'_>) -> PyResult<Self> {
+        let kind = name.to_string().parse::<metrics::Metric>().or_raise()?;
+        kind.with(&parameters(&settings)?).or_raise().map(Self)
     }
 }
 
@@ -65,20 +67,16 @@ fn columns(table: &Table<'_>) -> PyResult<DMatrix<f64>> {
 }
 
 #[pyfunction]
-fn distance(py: Python<'_>, pair: Collection<'_>, settings: Settings<'_>) -> PyResult<f64> {
-    let ((a, b, brief), metric) = (two(&pair)?, settings.metric()?);
-    run(py, brief, None, |context| metric.distance(a, b, context))?.or_raise()
+fn distance(py: Python<'_>, pair: Collection<'_>, metric: &Metric) -> PyResult<f64> {
+    let (a, b, brief) = two(&pair)?;
+    run(py, brief, None, |context| metric.0.distance(a, b, context))?.or_raise()
 }
 
 /// The distance, and the pairs one after another, with -1 for the diagonal.
 #[pyfunction]
-fn matching(
-    py: Python<'_>,
-    pair: Collection<'_>,
-    settings: Settings<'_>,
-) -> PyResult<(f64, Vec<isize>)> {
-    let ((a, b, brief), metric) = (two(&pair)?, settings.metric()?);
-    let found = run(py, brief, None, |context| metric.matching(a, b, context))?.or_raise()?;
+fn matching(py: Python<'_>, pair: Collection<'_>, metric: &Metric) -> PyResult<(f64, Vec<isize>)> {
+    let (a, b, brief) = two(&pair)?;
+    let found = run(py, brief, None, |context| metric.0.matching(a, b, context))?.or_raise()?;
     let ends = found.pairs.iter().flat_map(|&(i, j)| [i, j]);
     Ok((found.distance, ends.map(|end| end.map_or(-1, |index| index as isize)).collect()))
 }
@@ -88,15 +86,15 @@ fn pairwise<'py>(
     py: Python<'py>,
     diagrams: Vec<Collection<'py>>,
     others: Option<Vec<Collection<'py>>>,
-    settings: Settings<'py>,
+    metric: &Metric,
     progress: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<NewTable<'py>> {
-    let (diagrams, metric) = (items(&diagrams)?, settings.metric()?);
+    let diagrams = items(&diagrams)?;
     let others = others.as_deref().map(items).transpose()?;
     let brief = is_brief(&diagrams, others.as_ref().unwrap_or(&diagrams));
     let matrix = run(py, brief, progress, |context| match &others {
-        None => metric.pairwise(&diagrams, context),
-        Some(others) => metric.cross(&diagrams, others, context).map(|matrix| matrix.transpose()),
+        None => metric.0.pairwise(&diagrams, context),
+        Some(others) => metric.0.cross(&diagrams, others, context).map(|matrix| matrix.transpose()),
     })?;
     Ok(transposed(py, matrix.or_raise()?))
 }
@@ -108,12 +106,12 @@ fn nearest<'py>(
     queries: Vec<Collection<'py>>,
     diagrams: Vec<Collection<'py>>,
     k: &Bound<'py, PyAny>,
-    settings: Settings<'py>,
+    metric: &Metric,
 ) -> PyResult<(Vec<usize>, NewTable<'py>)> {
     let (queries, diagrams) = (items(&queries)?, items(&diagrams)?);
-    let (k, metric) = (whole("k", k)?, settings.metric()?);
+    let k = whole("k", k)?;
     let brief = is_brief(&queries, &diagrams);
-    let found = run(py, brief, None, |context| metric.nearest(&queries, &diagrams, k, context))?;
+    let found = run(py, brief, None, |context| metric.0.nearest(&queries, &diagrams, k, context))?;
     let found = found.or_raise()?.into_iter().flatten();
     let (indices, distances) = found.map(|neighbour| (neighbour.index, neighbour.distance)).unzip();
     Ok((indices, table(py, distances, queries.len(), k)))
@@ -128,10 +126,10 @@ enum Cells<'py> {
 }
 
 impl Cells<'_> {
-    fn transport(&self, settings: &Settings<'_>) -> PyResult<Transport> {
+    fn transport(&self, metric: &Metric) -> PyResult<Transport> {
         match self {
-            Self::Fitted(fitted) => Transport::new(settings.metric()?, fitted.get().0.layout()),
-            Self::Plain(shape, spacing) => Transport::on_grid(settings.metric()?, *shape, *spacing),
+            Self::Fitted(fitted) => Transport::new(metric.0, fitted.get().0.layout()),
+            Self::Plain(shape, spacing) => Transport::on_grid(metric.0, *shape, *spacing),
         }
         .or_raise()
     }
@@ -143,9 +141,9 @@ fn transport(
     a: Table<'_>,
     b: Table<'_>,
     cells: Cells<'_>,
-    settings: Settings<'_>,
+    metric: &Metric,
 ) -> PyResult<f64> {
-    let (a, b, transport) = (entries(&a)?, entries(&b)?, cells.transport(&settings)?);
+    let (a, b, transport) = (entries(&a)?, entries(&b)?, cells.transport(metric)?);
     let brief = a.len() <= 4096;
     run(py, brief, None, |context| transport.distance(a, b, context))?.or_raise()
 }
@@ -156,10 +154,10 @@ fn pairwise_transport<'py>(
     grids: Table<'py>,
     others: Option<Table<'py>>,
     cells: Cells<'py>,
-    settings: Settings<'py>,
+    metric: &Metric,
 ) -> PyResult<NewTable<'py>> {
     let (grids, others) = (columns(&grids)?, others.as_ref().map(columns).transpose()?);
-    let transport = cells.transport(&settings)?;
+    let transport = cells.transport(metric)?;
     let matrix = run(py, false, None, |context| match &others {
         None => transport.pairwise(&grids, context),
         Some(others) => transport.cross(&grids, others, context).map(|matrix| matrix.transpose()),
@@ -202,6 +200,7 @@ fn recall(
 }
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Metric>()?;
     module.add_function(wrap_pyfunction!(distance, module)?)?;
     module.add_function(wrap_pyfunction!(matching, module)?)?;
     module.add_function(wrap_pyfunction!(pairwise, module)?)?;

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 
 use crate::arrays::{Table, cloud, entries};
 use crate::collections::Collection;
-use crate::options::filter;
+use crate::options::{Named, filter};
 use crate::run::{OrRaise, exception, run};
 use crate::vectors::Fitted;
 
@@ -35,9 +35,9 @@ impl Drawing {
         axes: [String; 2],
         labels: Vec<String>,
         outlines: Vec<(String, Vec<usize>)>,
-        function: &Bound<'_, PyAny>,
+        function: Option<Named<'_>>,
     ) -> PyResult<Self> {
-        let (py, points, function) = (function.py(), cloud(&points)?, filter(function)?);
+        let (py, points) = (points.py(), cloud(&points)?);
         let outlines: Vec<_> =
             outlines.into_iter().map(|(name, rows)| Outline { name, rows }).collect();
         let scatter = Scatter {
@@ -46,11 +46,16 @@ impl Drawing {
             labels: &labels,
             outlines: &outlines,
         };
-        let figure = run(py, false, None, |context| match function {
-            Some(filter) => scatter.draw_with_function(filter, context),
-            None => scatter.draw(),
-        });
-        figure?.map(Self).map_err(raise)
+        let Some(filter) = function.as_ref().map(filter).transpose()? else {
+            return py.detach(|| scatter.draw()).map(Self).map_err(raise);
+        };
+        let nodes = scatter.grid().map_err(raise)?;
+        let values = run(py, false, None, |context| {
+            Ok::<_, lamph::Error>(filter.function(&points, context)?.evaluate(&nodes, context)?)
+        })?;
+        let name = format!("Filter function ({filter})");
+        let values = values.or_raise()?;
+        py.detach(|| scatter.draw_over(&values, &name)).map(Self).map_err(raise)
     }
 
     #[staticmethod]

@@ -1,10 +1,11 @@
 //! Fitted kernels.
 
 use lamph::kernels::{GaussianKernel, LambdaKernel};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::arrays::{NewTable, Table, cloud, transposed};
-use crate::options::lambda;
+use crate::options::{Named, filter};
 use crate::pickling::{from_json, to_json};
 use crate::run::{OrRaise, run};
 
@@ -23,8 +24,11 @@ impl Kernel {
     }
 
     #[staticmethod]
-    fn fit(points: Table<'_>, settings: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let (py, points, settings) = (points.py(), cloud(&points)?, lambda(settings)?);
+    fn fit(points: Table<'_>, filtration: Named<'_>) -> PyResult<Self> {
+        let (py, points) = (points.py(), cloud(&points)?);
+        let filter = filter(&filtration)?;
+        let missing = || PyValueError::new_err(format!("the {filter} filtration has no Λ-kernel"));
+        let settings = filter.lambda().ok_or_else(missing)?;
         run(py, false, None, |context| settings.fit(&points, context))?.or_raise().map(Self)
     }
 

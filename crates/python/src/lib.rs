@@ -2,18 +2,20 @@
 //!
 //! The Python side of the package makes every array C-contiguous `float64` before it arrives here.
 
+mod answer;
 mod arrays;
 mod built;
 mod collections;
 mod diagrams;
 mod distances;
 mod figures;
+mod files;
 mod geometry;
-mod images;
 mod kernel;
 mod loops;
 mod options;
 mod pickling;
+mod records;
 mod run;
 mod summaries;
 mod two_parameter;
@@ -27,12 +29,14 @@ fn _lamph(module: &Bound<'_, PyModule>) -> PyResult<()> {
     built::register(module)?;
     collections::register(module)?;
     diagrams::register(module)?;
-    images::register(module)?;
     distances::register(module)?;
     figures::register(module)?;
+    files::register(module)?;
     geometry::register(module)?;
     kernel::register(module)?;
     loops::register(module)?;
+    options::register(module)?;
+    records::register(module)?;
     run::register(module)?;
     summaries::register(module)?;
     two_parameter::register(module)?;

@@ -25,7 +25,7 @@ fn loops(
     );
     let found =
         run(py, false, progress, |context| lamph::loops(&points, &options, context))?.or_raise()?;
-    let fields = |Loop { birth, death, psi, p_value, centre, rows }| {
+    let fields = |Loop { birth, death, psi, p_value, centre, rows, .. }| {
         (birth, death, psi, p_value, centre, rows)
     };
     Ok((found.loops.into_iter().map(fields).collect(), found.landmarks))

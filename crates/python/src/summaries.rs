@@ -1,10 +1,10 @@
 //! The comparison of summaries by their recall.
 
 use lamph::RecallCurves;
-use lamph::metrics::Metric;
 use pyo3::prelude::*;
 
 use crate::collections::Collection;
+use crate::distances::Metric;
 use crate::options::whole;
 use crate::run::{OrRaise, run};
 
@@ -14,14 +14,14 @@ type Curves = Vec<(&'static str, Vec<f64>)>;
 fn compare_summaries(
     py: Python<'_>,
     diagrams: Collection<'_>,
-    order: f64,
+    metric: &Metric,
     ks: Vec<Bound<'_, PyAny>>,
 ) -> PyResult<(Vec<usize>, Curves)> {
     let ks = ks.iter().map(|k| whole("k", k)).collect::<PyResult<Vec<_>>>()?;
-    let (diagrams, metric) = (diagrams.slices()?, Metric::wasserstein(order).or_raise()?);
+    let diagrams = diagrams.slices()?;
     let compared =
-        run(py, false, None, |context| lamph::compare_summaries(&diagrams, metric, &ks, context));
-    let RecallCurves { ks, curves } = compared?.or_raise()?;
+        run(py, false, None, |context| lamph::compare_summaries(&diagrams, metric.0, &ks, context));
+    let RecallCurves { ks, curves, .. } = compared?.or_raise()?;
     Ok((ks, curves))
 }
 

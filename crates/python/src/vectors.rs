@@ -4,62 +4,15 @@ use std::collections::HashMap;
 
 use lamph::Bar;
 use lamph::runtime::Purpose;
-use lamph::vectorization::{
-    BettiCurve, Entropy, Histogram, InfiniteBars, Landscape, Layout, PersistenceImage, Silhouette,
-    Summary, Vectorizer,
-};
+use lamph::vectorization::{Layout, Summary, Vectorizer};
 use numpy::{PyArray1, PyArrayMethods};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::arrays::NewTable;
 use crate::collections::Collection;
-use crate::options::{whole, whole_pair};
+use crate::options::{Named, parameters};
 use crate::pickling::{from_json, to_json};
 use crate::run::{OrRaise, run};
-
-/// The settings of one of the classes in `_vectors.py`.
-fn summary(object: &Bound<'_, PyAny>) -> PyResult<Summary> {
-    let count = |name| whole(name, &object.getattr(name)?);
-    let infinite = || match object.getattr("infinite")? {
-        rule if rule.eq("clamp")? => Ok(InfiniteBars::Clamp),
-        rule if rule.eq("drop")? => Ok(InfiniteBars::Drop),
-        rule => Err(PyValueError::new_err(format!(
-            "infinite = {rule:?} is no rule; give 'clamp' or 'drop'"
-        ))),
-    };
-    let resolution = || whole_pair("resolution", &object.getattr("resolution")?);
-    let [range, vertical] = object.call_method0("_ranges")?.extract()?;
-    Ok(match object.getattr("_name")?.extract::<String>()?.as_str() {
-        "betti" => BettiCurve { samples: count("samples")?, range }.into(),
-        "landscape" => Landscape {
-            layers: count("layers")?,
-            samples: count("samples")?,
-            range,
-            infinite: infinite()?,
-        }
-        .into(),
-        "silhouette" => {
-            let power = object.getattr("power")?.extract()?;
-            Silhouette { power, samples: count("samples")?, range, infinite: infinite()? }.into()
-        }
-        "entropy" => Entropy { range, infinite: infinite()? }.into(),
-        "image" => Summary::from(PersistenceImage {
-            resolution: resolution()?,
-            bandwidth: object.getattr("bandwidth")?.extract()?,
-            birth_range: range,
-            persistence_range: vertical,
-            infinite: infinite()?,
-        }),
-        "histogram" => Summary::from(Histogram {
-            resolution: resolution()?,
-            birth_range: range,
-            death_range: vertical,
-            infinite: infinite()?,
-        }),
-        _ => return Err(PyValueError::new_err(format!("{object:?} is not a vectorizer"))),
-    })
-}
 
 fn bar_count(diagrams: &[&[Bar]]) -> usize {
     diagrams.iter().map(|bars| bars.len()).sum()
@@ -83,10 +36,13 @@ impl Fitted {
     #[staticmethod]
     fn fit(
         py: Python<'_>,
-        settings: &Bound<'_, PyAny>,
+        name: &str,
+        settings: Named<'_>,
         diagrams: Collection<'_>,
     ) -> PyResult<Self> {
-        let (summary, diagrams) = (summary(settings)?, diagrams.slices()?);
+        let kind = name.parse::<Summary>().or_raise()?;
+        let summary = kind.with(&parameters(&settings)?).or_raise()?;
+        let diagrams = diagrams.slices()?;
         py.detach(|| Vectorizer::fit(summary, &diagrams)).map(Self).or_raise()
     }
 
@@ -138,8 +94,8 @@ impl Fitted {
             .into(),
             Layout::Scalar => HashMap::new(),
         };
-        if let Summary::PersistenceImage(image) = self.0.settings() {
-            attributes.insert("bandwidth_", image.bandwidth.into_pyobject(py)?);
+        if let Some(bandwidth) = self.0.settings().parameters().bandwidth {
+            attributes.insert("bandwidth_", bandwidth.into_pyobject(py)?.into_any());
         }
         Ok(attributes)
     }

@@ -123,7 +123,7 @@ def test_recall_reads_rows_and_shares_ties():
         (lambda: lamph.wasserstein(A, B, tolerance=-1), "the tolerance is -1"),
         (lambda: lamph.wasserstein(A, B, ground=2), "ground = 2"),
         (lambda: lamph.wasserstein(A, B, dim=()), "names no dimension"),
-        (lambda: lamph.pairwise([A, B], metric="sliced"), "metric = 'sliced'"),
+        (lambda: lamph.pairwise([A, B], metric="sliced"), 'no distance named "sliced"'),
         (lambda: lamph.pairwise(lamph.diagram(A)), "one diagram"),
         (lambda: lamph.nearest([A], [B], k=2), "k is 2, with 1"),
         (lambda: lamph.nearest([A], [B], k=-1), "k = -1"),

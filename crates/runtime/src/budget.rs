@@ -77,27 +77,6 @@ impl Reservation {
         if bytes <= self.bytes { Ok(()) } else { self.grow(bytes - self.bytes) }
     }
 
-    /// Makes room in `vector` for `additional` items, counting what its capacity grows by.
-    #[inline]
-    #[doc(hidden)]
-    pub fn make_room<T>(&mut self, vector: &mut Vec<T>, additional: usize) -> Result<(), Halt> {
-        if vector.capacity() - vector.len() >= additional {
-            return Ok(());
-        }
-        let capacity = vector.len().saturating_add(additional).max(2 * vector.capacity());
-        self.grow((capacity - vector.capacity()).saturating_mul(size_of::<T>()))?;
-        vector.try_reserve_exact(capacity - vector.len()).map_err(|_| self.refused())
-    }
-
-    /// Appends `item`, after [`make_room`](Self::make_room).
-    #[inline]
-    #[doc(hidden)]
-    pub fn push<T>(&mut self, vector: &mut Vec<T>, item: T) -> Result<(), Halt> {
-        self.make_room(vector, 1)?;
-        vector.push(item);
-        Ok(())
-    }
-
     /// The error for when the system refuses memory that the budget allowed.
     pub fn refused(&self) -> Halt {
         Halt::OutOfMemory { purpose: self.purpose, needed: self.bytes, available: None }

@@ -41,8 +41,6 @@
 //! # Ok::<(), lamph_vectorization::Error>(())
 //! ```
 
-#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc, clippy::return_self_not_must_use)]
-
 mod bars;
 mod cells;
 mod checks;

@@ -41,6 +41,7 @@ use crate::vectorizer::{Vectorizer, zeros};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct TwoParameterLandscape {
     /// The homology dimension; 1 by default.
     pub dim: usize,

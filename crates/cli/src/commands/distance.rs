@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use lamph::Comparison;
+use lamph::metrics::Metric;
 use lamph_io::{write_npy, write_row};
 
-use crate::collection::{self, Collection, MetricArguments};
+use crate::collection::{self, CheckArguments};
 use crate::console::{Console, brief, count, tabulate};
+use crate::metric::{MetricArguments, describe};
 use crate::output::{TableFormat, TableOutput, Writer};
 
 /// Compute the distance between every two diagrams
@@ -21,10 +24,12 @@ pub(crate) struct Arguments {
     #[arg(value_name = "DIAGRAMS")]
     paths: Vec<PathBuf>,
     /// Homology dimensions; of several, the largest distance counts
-    #[arg(long, default_value = "1", value_delimiter = ',')]
+    #[arg(long, default_values_t = Comparison::default().dims, value_delimiter = ',')]
     dim: Vec<usize>,
     #[command(flatten)]
     metric: MetricArguments,
+    #[command(flatten)]
+    checks: CheckArguments,
     #[command(flatten)]
     table: TableOutput,
     /// Also write the name and label of each row to this CSV file, as .npy cannot hold them
@@ -34,33 +39,36 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
-        let (format, metric) = (self.table.format()?, self.metric.metric()?);
+        let format = self.table.format()?;
+        let metric = self.metric.metric()?;
         let inputs = collection::find(&self.paths, console)?;
         let writer = Writer::new(&inputs, console);
         writer.check(self.table.output.iter().chain(&self.names))?;
-        let collection = Collection::read(&inputs, &self.dim, console)?;
-        let matrix = metric.pairwise(&collection.barcodes(&self.dim), &console.context)?;
-        let (names, distances) = (&collection.names, matrix.as_slice());
+        let diagrams = self.checks.read(&inputs, &self.dim, console)?;
+        let bars = self.checks.comparison(&self.dim).bars(&diagrams)?;
+        let matrix = metric.pairwise(&bars, &console.context)?;
+        let names = &collection::names(&diagrams);
+        let distances = matrix.as_slice();
         if distances.contains(&f64::INFINITY) {
             console.note("diagrams with unequal numbers of infinite bars are infinitely far apart");
         }
 
         if let Some(path) = &self.names {
-            writer.write(Some(path), |out| collection.write_names(out))?;
+            writer.write(Some(path), |out| collection::write_names(out, names))?;
         }
         writer.write(self.table.output.as_deref(), |out| match format {
             TableFormat::Npy => write_npy(out, &[names.len(); 2], distances.iter().copied()),
             TableFormat::Csv => {
-                write_row(out, ["name"].into_iter().chain(names.iter().map(String::as_str)), [])?;
+                write_row(out, ["name"].into_iter().chain(names.iter().copied()), [])?;
                 let mut rows = names.iter().zip(distances.chunks(names.len()));
                 rows.try_for_each(|(name, row)| write_row(out, [name], row.iter().copied()))
             }
-            TableFormat::Summary => write!(out, "{}", self.summarize(names, distances)),
+            TableFormat::Summary => write!(out, "{}", self.summarize(metric, names, distances)),
         })
     }
 
     /// Every pair of a few diagrams, or the closest, middle and farthest of many.
-    fn summarize(&self, names: &[String], distances: &[f64]) -> String {
+    fn summarize(&self, metric: Metric, names: &[&str], distances: &[f64]) -> String {
         let n = names.len();
         let mut pairs: Vec<_> = (0..n * n).filter(|at| at / n < at % n).collect();
         pairs.sort_by(|&a, &b| distances[a].total_cmp(&distances[b]));
@@ -71,9 +79,9 @@ impl Arguments {
             _ => pairs.into_iter().map(|at| ("", at)).collect(),
         };
         let rows = shown.into_iter().map(|(rank, at)| {
-            vec![rank.into(), names[at / n].clone(), names[at % n].clone(), brief(distances[at])]
+            vec![rank.into(), names[at / n].into(), names[at % n].into(), brief(distances[at])]
         });
-        let heading = format!("{}, {}", count(n, "diagram"), self.metric.describe(&self.dim));
+        let heading = format!("{}, {}", count(n, "diagram"), describe(metric, &self.dim));
         format!("{heading}\n{}Save the matrix with -o distances.csv\n", tabulate(rows, 3))
     }
 }

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
 use lamph::{LoopOptions, Loops, PointCloud};
-use lamph_io::write_row;
+use lamph_io::{NamedFile, Search, write_row};
 use lamph_plot::{Figure, Outline, Scatter};
 use serde_json::json;
 
 use crate::console::{Console, Usage, brief, count, tabulate};
-use crate::dataset::{Data, DataArguments, InputKind};
-use crate::inputs::{self, Input, Search, extension, spell};
+use crate::dataset::{Data, DataArguments, InputFormat};
+use crate::inputs::{self, extension};
 use crate::output::{Figures, Writer, is_for_a_person};
 
 /// Find the loops that chance does not explain, and where they are
@@ -28,7 +28,7 @@ pub(crate) struct Arguments {
     #[arg(long, default_value_t = LoopOptions::default().level, value_name = "P")]
     level: f64,
     /// Decides the partitions and the simulated clouds
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, default_value_t = LoopOptions::default().seed)]
     seed: u64,
     /// Search among this many landmarks [default: 2000 above 6000 points]
     #[arg(long, value_name = "M")]
@@ -72,6 +72,8 @@ impl Arguments {
             &Search { extensions: self.data.extensions(), skip: &places },
             console,
         )?;
+        let names: Vec<_> = inputs.iter().map(|input| input.name_of(&[], false)).collect();
+        inputs::check_distinct(names.iter().map(|name| name.text()))?;
         let writer = Writer::new(&inputs, console);
         writer.check(self.output.iter().chain(&self.plot))?;
         let one_file = inputs::is_one_file(&self.paths);
@@ -106,14 +108,14 @@ impl Arguments {
 
     fn file(
         &self,
-        input: &Input,
+        input: &NamedFile,
         one_file: bool,
         plot: Option<(&Figures, &Writer)>,
         console: &Console,
         found: &mut Vec<Found>,
     ) -> Result<()> {
         let set = self.data.read(&input.open(&console.context)?, None, &console.context)?;
-        if set.kind != InputKind::Points {
+        if set.format != InputFormat::Points {
             bail!(Usage(format!(
                 "{}: loops are found among points; for other input use diagram",
                 set.file
@@ -131,7 +133,7 @@ impl Arguments {
         for item in &set.items {
             let Data::Flag(lamph::Input::Points(points)) = &item.data else { continue };
             let path = input.name_of(&item.part, one_file);
-            let name = spell(&path);
+            let name = path.text().to_owned();
             let mut result =
                 lamph::loops(points, &options, &console.context).with_context(|| name.clone())?;
             if let Some(landmarks) = result.landmarks {
@@ -157,7 +159,7 @@ impl Arguments {
 
     fn write_json(&self, out: &mut dyn Write, found: &[Found]) -> io::Result<()> {
         let cloud = |found: &Found| {
-            let Loops { loops, landmarks } = &found.result;
+            let Loops { loops, landmarks, .. } = &found.result;
             json!({"name": found.name, "landmarks": landmarks, "loops": loops})
         };
         let clouds: Vec<_> = found.iter().map(cloud).collect();

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use lamph_io::write_row;
+use lamph::Comparison;
+use lamph_io::{label, write_row};
 
-use crate::collection::{self, Collection, MetricArguments};
+use crate::collection::{self, CheckArguments};
 use crate::console::{Console, Usage, brief, tabulate};
-use crate::inputs::label;
+use crate::metric::{MetricArguments, describe};
 use crate::output::{TableFormat, TableOutput, Writer};
 
 /// Find the diagrams that are most like a given one
@@ -24,17 +25,20 @@ pub(crate) struct Arguments {
     #[arg(short, long)]
     k: Option<usize>,
     /// Homology dimensions; of several, the largest distance counts
-    #[arg(long, default_value = "1", value_delimiter = ',')]
+    #[arg(long, default_values_t = Comparison::default().dims, value_delimiter = ',')]
     dim: Vec<usize>,
     #[command(flatten)]
     metric: MetricArguments,
+    #[command(flatten)]
+    checks: CheckArguments,
     #[command(flatten)]
     table: TableOutput,
 }
 
 impl Arguments {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
-        let (format, metric) = (self.table.format()?, self.metric.metric()?);
+        let format = self.table.format()?;
+        let metric = self.metric.metric()?;
         if format == TableFormat::Npy {
             bail!(Usage("neighbours have names, which .npy cannot hold; use .csv".into()));
         }
@@ -42,15 +46,17 @@ impl Arguments {
         let inputs = collection::find(&self.paths, console)?;
         let writer = Writer::new(queries.iter().chain(&inputs), console);
         writer.check(&self.table.output)?;
-        let queries = Collection::read(&queries, &self.dim, console)?;
-        let collection = Collection::read(&inputs, &self.dim, console)?;
+        let queries = self.checks.read(&queries, &self.dim, console)?;
+        let diagrams = self.checks.read(&inputs, &self.dim, console)?;
 
-        let k = self.k.unwrap_or(collection.names.len().min(5));
-        let [wanted, offered] = [&queries, &collection].map(|set| set.barcodes(&self.dim));
-        let found = metric.nearest(&wanted, &offered, k, &console.context)?;
-        let names = &collection.names;
-        let mut rows = queries.names.iter().zip(&found).flat_map(|(query, neighbours)| {
-            (1..).zip(neighbours).map(move |(rank, n)| (query, rank, &names[n.index], n.distance))
+        let bars = self.checks.comparison(&self.dim).bars(queries.iter().chain(&diagrams))?;
+        let (wanted, offered) = bars.split_at(queries.len());
+        let k = self.k.unwrap_or(diagrams.len().min(5));
+        let found = metric.nearest(wanted, offered, k, &console.context)?;
+        let names = &collection::names(&diagrams);
+        let queries = collection::names(&queries);
+        let mut rows = queries.into_iter().zip(&found).flat_map(|(query, neighbours)| {
+            (1..).zip(neighbours).map(move |(rank, n)| (query, rank, names[n.index], n.distance))
         });
 
         writer.write(self.table.output.as_deref(), |out| {
@@ -60,11 +66,11 @@ impl Arguments {
                     write_row(out, [query, name, label(name)], [rank.into(), distance])
                 });
             }
-            let header = vec!["query".into(), "nearest".into(), self.metric.describe(&self.dim)];
+            let header = vec!["query".into(), "nearest".into(), describe(metric, &self.dim)];
             let rows = rows.map(|(query, rank, name, distance)| {
                 vec![
-                    if rank == 1 { query.clone() } else { String::new() },
-                    name.clone(),
+                    if rank == 1 { query.into() } else { String::new() },
+                    name.into(),
                     brief(distance),
                 ]
             });

@@ -3,48 +3,54 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use clap::{Args, ValueEnum};
-use lamph::vectorization::Vectorizer;
-use lamph::{Context, Diagram};
-use lamph_io::{MatrixFormat, Source, TableOptions, read_diagrams, read_matrix, read_points};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use lamph::vectorization::Summary;
+use lamph::{Comparison, Computed, Context, InputKind, Model};
+use lamph_io::{
+    MatrixFormat, NamedFile, Search, Source, TableOptions, label, read_matrix, read_points,
+};
 use lamph_plot::{Figure, Scatter};
 
-use crate::console::{Console, Usage, refuse_unused};
-use crate::dataset;
+use crate::collection::CheckArguments;
+use crate::console::{Console, Usage, refuse_given};
 use crate::filter::FilterArguments;
-use crate::inputs::{Input, label};
 use crate::output::{FigureFormat, Writer, is_for_a_person};
-use crate::summary::{SummaryArguments, SummaryKind};
+use crate::summary::{self, SummaryArguments};
 use crate::table::TableArguments;
+use crate::{dataset, inputs};
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    /// A diagram, as points (birth, death)
     Diagram,
-    /// A diagram, as bars
     Barcode,
-    /// A diagram's Betti curve
-    Betti,
-    /// A diagram's landscape
-    Landscape,
-    /// A diagram's silhouette
-    Silhouette,
-    /// A diagram's entropy
-    Entropy,
-    /// A diagram's persistence image
-    Image,
-    /// A diagram's histogram
-    Histogram,
-    /// A table of points, coloured by --group-by
+    Summary(Summary),
     Points,
-    /// A table of points, over a heat map of their filter function
     Filter,
-    /// A matrix of distances, as colours
     Matrix,
-    /// A matrix of distances, as a map by classical MDS, coloured by label
     Mds,
-    /// The table that `lamph recall` writes
     Recall,
+}
+
+/// The kinds other than the summaries, with their names and their help.
+const KINDS: [(Kind, &str, &str); 7] = [
+    (Kind::Diagram, "diagram", "A diagram, as points (birth, death)"),
+    (Kind::Barcode, "barcode", "A diagram, as bars"),
+    (Kind::Points, "points", "A table of points, coloured by --group-by"),
+    (Kind::Filter, "filter", "A table of points, over a heat map of their filter function"),
+    (Kind::Matrix, "matrix", "A matrix of distances, as colours"),
+    (Kind::Mds, "mds", "A matrix of distances, as a map by classical MDS, coloured by label"),
+    (Kind::Recall, "recall", "The table that `lamph recall` writes"),
+];
+
+fn kinds() -> impl TypedValueParser<Value = Kind> {
+    let own = KINDS.iter().map(|(_, name, help)| PossibleValue::new(name).help(help));
+    PossibleValuesParser::new(own.chain(summary::choices())).try_map(|name| {
+        match KINDS.iter().find(|(_, own, _)| *own == name) {
+            Some(&(kind, ..)) => Ok(kind),
+            None => name.parse().map(Kind::Summary),
+        }
+    })
 }
 
 /// Draw a diagram, its summary, points, distances or recall curves
@@ -57,8 +63,8 @@ Examples:
 pub(crate) struct Arguments {
     /// The file to draw; - is standard input
     file: PathBuf,
-    /// What to draw
-    #[arg(long, default_value = "diagram")]
+    /// What to draw: a diagram or one of its summaries, points, distances or recall
+    #[arg(long, value_parser = kinds(), default_value = "diagram")]
     kind: Kind,
     /// The figure to write, .svg or .png [default: standard output]
     #[arg(short, long, value_name = "FILE")]
@@ -69,9 +75,13 @@ pub(crate) struct Arguments {
     /// A line of text above the figure
     #[arg(long)]
     title: Option<String>,
-    /// The homology dimension of a summary [default: 1]
-    #[arg(long)]
+    #[arg(long, help = format!(
+        "The homology dimension of a summary [default: {}]", Comparison::DEFAULT_DIM
+    ))]
     dim: Option<usize>,
+    /// Vouch that a file with no record of its settings was computed up to this dimension
+    #[arg(long, value_name = "DIM")]
+    assume_max_dim: Option<usize>,
     #[command(flatten)]
     summary: SummaryArguments,
     #[command(flatten)]
@@ -80,37 +90,30 @@ pub(crate) struct Arguments {
     filter: FilterArguments,
 }
 
-impl Kind {
-    fn summary(self) -> Option<SummaryKind> {
-        match self {
-            Self::Betti => Some(SummaryKind::Betti),
-            Self::Landscape => Some(SummaryKind::Landscape),
-            Self::Silhouette => Some(SummaryKind::Silhouette),
-            Self::Entropy => Some(SummaryKind::Entropy),
-            Self::Image => Some(SummaryKind::Image),
-            Self::Histogram => Some(SummaryKind::Histogram),
-            _ => None,
-        }
-    }
-}
-
 impl Arguments {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
         self.validate()?;
         let by_extension =
             || self.output.as_deref().map_or(Ok(FigureFormat::Svg), FigureFormat::of);
         let format = self.format.map_or_else(by_extension, Ok)?;
-        let input = Input { path: self.file.clone(), name: PathBuf::new() };
-        let writer = Writer::new([&input], console);
+        let file = self.file.display();
+        ensure!(!self.file.is_dir(), "{file} is a folder; give one of its files");
+        let search = Search { extensions: &[], skip: &[] };
+        let files = inputs::find(std::slice::from_ref(&self.file), &search, console)?;
+        let writer = Writer::new(&files, console);
         writer.check(&self.output)?;
-        let source = input.open(&console.context)?;
-        let figure = match self.kind {
-            Kind::Points | Kind::Filter => self.points(&source, console)?,
-            Kind::Matrix | Kind::Mds => self.distances(&source, &console.context)?,
-            Kind::Recall => recall(&source)?,
-            _ => self.bars(&source)?,
+        let source = || files[0].open(&console.context);
+        let mut figure = match self.kind {
+            Kind::Diagram => lamph_plot::diagram(&self.diagram(&files, console)?[0].diagram),
+            Kind::Barcode => lamph_plot::barcode(&self.diagram(&files, console)?[0].diagram),
+            Kind::Summary(kind) => self.summary(kind, &files, console)?,
+            Kind::Points | Kind::Filter => self.points(&source()?, console)?,
+            Kind::Matrix | Kind::Mds => self.distances(&source()?, &console.context)?,
+            Kind::Recall => recall(&source()?)?,
         };
-        let figure = self.title.iter().fold(figure, |figure, title| figure.with_title(title));
+        if let Some(title) = &self.title {
+            figure = figure.with_title(title);
+        }
         let bytes = format.render(&figure)?;
         writer.write(self.output.as_deref(), |out| out.write_all(&bytes))
     }
@@ -119,8 +122,9 @@ impl Arguments {
         const SUBJECT: &str = "this --kind of figure";
         if is_for_a_person(self.output.as_deref()) {
             return Err(Usage("name the figure with -o, such as -o figure.svg".into()));
-        } else if self.kind.summary().is_none() {
-            refuse_unused(&[("dim", self.dim.is_some())], SUBJECT)?;
+        } else if !matches!(self.kind, Kind::Summary(_)) {
+            refuse_given(self.dim.map(|_| "dim"), SUBJECT)?;
+            refuse_given(self.assume_max_dim.map(|_| "assume_max_dim"), SUBJECT)?;
             self.summary.refuse(SUBJECT)?;
         }
         match self.kind {
@@ -130,26 +134,36 @@ impl Arguments {
         }
     }
 
-    fn bars(&self, source: &Source) -> Result<Figure> {
-        let dim = self.dim.unwrap_or(1);
-        let diagram: Diagram = match <[_; 1]>::try_from(read_diagrams(source, dim)?) {
-            Ok([record]) => record.diagram,
-            Err(all) => bail!("{}: holds {} diagrams; give one", source.name(), all.len()),
-        };
-        Ok(match self.kind.summary() {
-            Some(kind) => {
-                let bars = diagram.get(dim).unwrap_or_default();
-                let vectorizer = Vectorizer::fit(self.summary.summary(kind)?, &[bars])?;
-                lamph_plot::summary(&vectorizer, vectorizer.apply(bars)?.as_slice())?
+    fn dim(&self) -> usize {
+        self.dim.unwrap_or(Comparison::DEFAULT_DIM)
+    }
+
+    fn checks(&self) -> CheckArguments {
+        CheckArguments { assume_max_dim: self.assume_max_dim, ..CheckArguments::default() }
+    }
+
+    fn diagram(&self, files: &[NamedFile], console: &Console) -> Result<[Computed; 1]> {
+        match self.checks().read(files, &[self.dim()], console)?.try_into() {
+            Ok(one) => Ok(one),
+            Err::<_, Vec<_>>(all) => {
+                bail!("{}: holds {} diagrams; give one", self.file.display(), all.len())
             }
-            None if self.kind == Kind::Barcode => lamph_plot::barcode(&diagram),
-            None => lamph_plot::diagram(&diagram),
-        })
+        }
+    }
+
+    fn summary(&self, kind: Summary, files: &[NamedFile], console: &Console) -> Result<Figure> {
+        let summary = self.summary.summary(kind)?;
+        let diagram = self.diagram(files, console)?;
+        let model = Model::fit(summary, &diagram, &self.checks().comparison(&[self.dim()]))?;
+        let vectors = model.transform(&diagram, false, &console.context)?;
+        Ok(lamph_plot::summary(&model.parts[0].summary, vectors[0].as_slice())?)
     }
 
     fn points(&self, source: &Source, console: &Console) -> Result<Figure> {
         let mut table = read_points(source, &self.table.options())?;
-        dataset::units_note(source, &table).iter().for_each(|note| console.note(note));
+        if let Some(note) = dataset::units_note(source, &table) {
+            console.note(note);
+        }
         let mut labels =
             vec![String::new(); if table.groups.is_empty() { 0 } else { table.rows() }];
         for group in std::mem::take(&mut table.groups) {
@@ -161,10 +175,16 @@ impl Arguments {
         let axes = [0, 1].map(|axis| columns.get(axis).map_or("", String::as_str));
         let scatter = Scatter { axes, labels: &labels, ..Scatter::new(&points) };
         if self.kind == Kind::Filter {
-            let filter = self.filter.filter(true)?.unwrap_or_default();
-            return scatter
-                .draw_with_function(filter, &console.context)
-                .context(source.name().to_owned());
+            let settings =
+                self.filter.parameters().settings(InputKind::Points).map_err(Usage::of)?;
+            let filter = settings.filter_for(InputKind::Points);
+            let draw = || -> Result<Figure> {
+                let nodes = scatter.grid()?;
+                let function = filter.function(&points, &console.context)?;
+                let values = function.evaluate(&nodes, &console.context)?;
+                Ok(scatter.draw_over(&values, &format!("Filter function ({filter})"))?)
+            };
+            return draw().context(source.name().to_owned());
         } else if points.dim() > 2 {
             console.note(format_args!(
                 "showing 2 of {} columns; choose others with --columns",

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use lamph::RecallCurves;
+use lamph::{Comparison, RecallCurves};
 use lamph_io::{write_npy, write_row};
 
-use crate::collection::{self, Collection, MetricArguments};
+use crate::collection::{self, CheckArguments};
 use crate::console::{Console, count, tabulate};
+use crate::metric::{MetricArguments, describe};
 use crate::output::{FigureFormat, TableFormat, TableOutput, Writer};
 
 /// Measure which summary best keeps the nearest neighbours of these diagrams
@@ -19,13 +20,15 @@ pub(crate) struct Arguments {
     #[arg(value_name = "DIAGRAMS")]
     paths: Vec<PathBuf>,
     /// The homology dimension
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = Comparison::DEFAULT_DIM)]
     dim: usize,
     /// Numbers of neighbours [default: from 1 to half the diagrams, at most 100]
     #[arg(short, long, value_delimiter = ',')]
     k: Vec<usize>,
     #[command(flatten)]
     metric: MetricArguments,
+    #[command(flatten)]
+    checks: CheckArguments,
     #[command(flatten)]
     table: TableOutput,
     /// Also draw the curves, as .svg or .png
@@ -35,14 +38,15 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
-        let (format, metric) = (self.table.format()?, self.metric.metric()?);
+        let format = self.table.format()?;
+        let metric = self.metric.metric()?;
         self.plot.as_deref().map(FigureFormat::of).transpose()?;
         let inputs = collection::find(&self.paths, console)?;
         let writer = Writer::new(&inputs, console);
         writer.check(self.table.output.iter().chain(&self.plot))?;
-        let collection = Collection::read(&inputs, &[self.dim], console)?;
-        let bars = collection.bars(self.dim);
-        let RecallCurves { ks, curves } =
+        let diagrams = self.checks.read(&inputs, &[self.dim], console)?;
+        let bars = self.checks.comparison(&[self.dim]).bars(&diagrams)?.concat();
+        let RecallCurves { ks, curves, .. } =
             lamph::compare_summaries(&bars, metric, &self.k, &console.context)?;
 
         if let Some(path) = &self.plot {
@@ -73,7 +77,7 @@ impl Arguments {
                     out,
                     "{}: the share of the k nearest by {} that each summary finds\n{}",
                     count(bars.len(), "diagram"),
-                    self.metric.describe(&[self.dim]),
+                    describe(metric, &[self.dim]),
                     tabulate([header.collect()].into_iter().chain(rows), 1)
                 )
             }

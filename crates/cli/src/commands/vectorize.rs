@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
-use lamph::vectorization::Vectorizer;
-use lamph_io::{Source, read_model, write_model, write_npy, write_row};
+use lamph::vectorization::Summary;
+use lamph::{Comparison, Model};
+use lamph_io::{Source, label, read_model, write_model, write_npy, write_row};
 
-use crate::collection::{self, Collection};
+use crate::collection::{self, CheckArguments};
 use crate::console::{Console, count};
 use crate::output::{TableFormat, TableOutput, Writer};
-use crate::summary::{Fitted, SummaryArguments, SummaryKind};
+use crate::summary::{SummaryArguments, summaries};
 
 /// Turn diagrams into features: one row of numbers for each
 #[derive(Args)]
@@ -23,10 +24,10 @@ pub(crate) struct Arguments {
     #[arg(value_name = "DIAGRAMS")]
     paths: Vec<PathBuf>,
     /// The summary
-    #[arg(long, default_value = "image", conflicts_with = "model")]
-    kind: SummaryKind,
+    #[arg(long, value_parser = summaries(), default_value = "image", conflicts_with = "model")]
+    kind: Summary,
     /// Homology dimensions, whose features follow one another
-    #[arg(long, default_value = "1", value_delimiter = ',', conflicts_with = "model")]
+    #[arg(long, default_values_t = Comparison::default().dims, value_delimiter = ',', conflicts_with = "model")]
     dim: Vec<usize>,
     /// Save the fitted ranges and bandwidths, to give new diagrams comparable features
     #[arg(long, value_name = "FILE")]
@@ -36,6 +37,8 @@ pub(crate) struct Arguments {
     model: Option<PathBuf>,
     #[command(flatten)]
     summary: SummaryArguments,
+    #[command(flatten)]
+    checks: CheckArguments,
     #[command(flatten)]
     table: TableOutput,
     /// Also write the name and label of each row to this CSV file, as .npy cannot hold them
@@ -48,27 +51,24 @@ impl Arguments {
         let format = self.table.format()?;
         let inputs = collection::find(&self.paths, console)?;
         let mut writer = Writer::new(&inputs, console);
-        self.model.iter().for_each(|model| writer.protect(model));
+        if let Some(path) = &self.model {
+            writer.protect(path);
+        }
         writer.check(self.table.output.iter().chain(&self.save_model).chain(&self.names))?;
 
-        let (collection, model) = if let Some(path) = &self.model {
+        let (diagrams, model) = if let Some(path) = &self.model {
             self.summary.refuse("a saved model")?;
-            let model: Vec<Fitted> = read_model(&Source::open(path, &console.context)?)?;
-            ensure!(!model.is_empty(), "{}: the model is empty; fit it again", path.display());
-            let dims: Vec<_> = model.iter().map(|fitted| fitted.dim).collect();
-            (Collection::read(&inputs, &dims, console)?, model)
+            let model = read_model(&Source::open(path, &console.context)?)?;
+            (self.checks.read(&inputs, &model.dims(), console)?, model)
         } else {
             let summary = self.summary.summary(self.kind)?;
-            let collection = Collection::read(&inputs, &self.dim, console)?;
-            let fit = |&dim| {
-                Ok(Fitted { dim, summary: Vectorizer::fit(summary, &collection.bars(dim))? })
-            };
-            let model = self.dim.iter().map(fit).collect::<Result<_>>()?;
-            (collection, model)
+            let diagrams = self.checks.read(&inputs, &self.dim, console)?;
+            let model = Model::fit(summary, &diagrams, &self.checks.comparison(&self.dim))?;
+            (diagrams, model)
         };
-        let transform = |f: &Fitted| f.summary.transform(&collection.bars(f.dim), &console.context);
-        let blocks = model.iter().map(transform).collect::<Result<Vec<_>, _>>()?;
-        let shape = [collection.names.len(), blocks.iter().map(|block| block.nrows()).sum()];
+        let blocks = model.transform(&diagrams, self.checks.allow_mixed, &console.context)?;
+        let names = collection::names(&diagrams);
+        let shape = [names.len(), blocks.iter().map(|block| block.nrows()).sum()];
         let row = |row: usize| {
             blocks.iter().flat_map(move |b| &b.as_slice()[row * b.nrows()..][..b.nrows()]).copied()
         };
@@ -77,19 +77,15 @@ impl Arguments {
             writer.write(Some(path), |out| write_model(out, &model))?;
         }
         if let Some(path) = &self.names {
-            writer.write(Some(path), |out| collection.write_names(out))?;
+            writer.write(Some(path), |out| collection::write_names(out, &names))?;
         }
         writer.write(self.table.output.as_deref(), |out| match format {
             TableFormat::Npy => write_npy(out, &shape, (0..shape[0]).flat_map(row)),
             TableFormat::Csv => {
-                let features = model.iter().flat_map(|Fitted { dim, summary }| {
-                    summary.feature_names().map(move |name| format!("h{dim}_{name}"))
-                });
-                write_row(out, ["name".into(), "label".into()].into_iter().chain(features), [])?;
-                collection
-                    .labelled()
-                    .enumerate()
-                    .try_for_each(|(at, names)| write_row(out, names, row(at)))
+                let header = ["name".into(), "label".into()].into_iter();
+                write_row(out, header.chain(model.feature_names()), [])?;
+                let mut rows = names.iter().enumerate();
+                rows.try_for_each(|(at, name)| write_row(out, [name, label(name)], row(at)))
             }
             TableFormat::Summary => {
                 let [diagrams, features] = [count(shape[0], "diagram"), count(shape[1], "feature")];

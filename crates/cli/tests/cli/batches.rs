@@ -12,6 +12,7 @@ fn a_folder_keeps_its_names_and_gives_the_same_bytes_on_any_threads() {
     sandbox.run("diagram cells/CD8 cells/CD68 -o three --threads 3").output();
     let names = ["CD68/a.csv", "CD68/b.csv", "CD68/c.csv", "CD8/a.csv", "CD8/b.csv", "CD8/c.csv"];
     assert_eq!(sandbox.list("one"), names);
+    assert_eq!(sandbox.read("one/CD8/.lamph.jsonl"), sandbox.read("three/CD8/.lamph.jsonl"));
     for name in names {
         let alone = sandbox.run(&format!("diagram cells/{name}")).output();
         assert_eq!(

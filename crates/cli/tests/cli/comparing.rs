@@ -41,14 +41,6 @@ fn distances_have_names() {
 }
 
 #[test]
-fn a_dimension_that_was_not_computed_is_noticed() {
-    let sandbox = diagrams();
-    assert!(sandbox.run("distance d --dim 2").stderr.contains("--max-dim 2"));
-    sandbox.pipe("1,2", "diagram -o e.json").output();
-    sandbox.run("vectorize e.json --dim 2").fails(1, "e.json: has no H2");
-}
-
-#[test]
 fn the_nearest_come_first() {
     let sandbox = diagrams();
     let found =

@@ -36,8 +36,26 @@ fn run_commands<'a>(sandbox: &Sandbox, lines: impl Iterator<Item = &'a str>) -> 
     for command in &commands {
         let run = sandbox.shell(command);
         assert_eq!(run.status, Some(0), "{command}\n{}", run.stderr);
+        // Its result is on standard output, unless it names a place for it.
+        let mut words = command.split_whitespace();
+        match words.position(|word| word == "-o" || word == ">").and(words.next()) {
+            Some(place) if place.ends_with('/') => assert_ne!(sandbox.list(place), [""; 0]),
+            Some(place) => assert!(sandbox.path(place).metadata().unwrap().len() > 0, "{command}"),
+            None => assert!(run.stdout.contains('\n'), "{command}"),
+        }
     }
     commands.len()
+}
+
+fn shell_lines(page: &str) -> impl Iterator<Item = &str> {
+    page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next()).flat_map(str::lines)
+}
+
+#[test]
+fn the_commands_of_the_first_release() {
+    let pages = include_str!("../../../../fixtures/released/examples.md").split("\n## ");
+    let pages = pages.filter(|page| page.contains("```sh"));
+    assert_eq!(pages.map(|page| run_commands(&examples(), shell_lines(page))).sum::<usize>(), 30);
 }
 
 #[test]
@@ -47,8 +65,7 @@ fn the_commands_of_the_manual() {
     let mut count = 0;
     for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
         let text = std::fs::read_to_string(page).unwrap();
-        let blocks = text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
-        count += run_commands(&examples(), blocks.flat_map(str::lines));
+        count += run_commands(&examples(), shell_lines(&text));
     }
     assert!(count >= 20, "only {count} commands were found");
 }

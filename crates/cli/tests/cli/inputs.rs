@@ -21,8 +21,9 @@ fn the_default_is_the_librarys_and_every_format_holds_it_exactly() {
             .unwrap()
             .remove(0);
         assert_eq!(record.diagram, expected, "{name}");
-        let recorded = record.settings.map(|s| [s["psi"].as_u64(), s["seed"].as_u64()]);
-        assert_eq!(recorded, ["d.json", "d.bin"].contains(&name).then_some([Some(16), Some(0)]));
+        let recorded =
+            record.provenance.and_then(|made| made.filter().lambda()).map(|l| (l.psi, l.seed));
+        assert_eq!(recorded, ["d.json", "d.bin"].contains(&name).then_some((Some(16), 0)));
     }
     assert_eq!(sandbox.pipe(&text, "diagram").output(), sandbox.read("d.csv"));
     assert_ne!(sandbox.pipe(&text, "diagram --seed 1").output(), sandbox.read("d.csv"));
@@ -179,7 +180,7 @@ fn images_volumes_and_stacks() {
     assert_eq!(bars("ring.txt --input image"), "0,1,inf\n1,1,5\n");
     assert_eq!(bars("ring.txt --input image --pixels vertices"), "0,1,inf\n0,1,5\n0,1,5\n0,1,5\n");
     assert!(sandbox.run("diagram pages.tif").stderr.contains("--stack"));
-    sandbox.run("diagram grey.png --psi 2").fails(2, "grey.png: --psi does not apply to an image");
+    sandbox.run("diagram grey.png --psi 2").fails(2, "--psi does not apply to an image");
     sandbox.run("diagram ring.txt --superlevel").fails(2, "--input image");
     sandbox
         .write("nan.npy", npy(&[1, 2], [0.0, f64::NAN]))

@@ -7,6 +7,8 @@ mod figures;
 mod inputs;
 mod limits;
 mod loops;
+mod records;
+mod released;
 
 use std::fs;
 use std::io::Write;
@@ -58,12 +60,13 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
-    /// The files below a folder, in order.
+    /// The files below a folder, in order, less the records of diagrams.
     fn list(&self, folder: &str) -> Vec<String> {
         let root = self.path(folder);
         let entries =
             walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
-        let files = entries.filter(|entry| entry.file_type().is_file());
+        let files = entries
+            .filter(|entry| entry.file_type().is_file() && entry.file_name() != ".lamph.jsonl");
         files
             .map(|file| {
                 file.path().strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/")

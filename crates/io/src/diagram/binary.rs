@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use bincode::config::{Config, standard};
 use lamph_persistence::{Bar, Diagram};
+use lamph_pipeline::Computed;
 use lamph_runtime::Context;
 
-use super::Record;
+use super::provenance;
 use crate::error::Fault;
 use crate::{Cause, limits};
 
@@ -34,10 +35,10 @@ impl Write for Checked<'_> {
     }
 }
 
-pub(super) fn write(out: &mut dyn Write, record: &Record) -> io::Result<()> {
-    let settings = serde_json::to_string(&record.settings)?;
+pub(super) fn write(out: &mut dyn Write, computed: &Computed) -> io::Result<()> {
+    let settings = serde_json::to_string(&computed.provenance)?;
     let body =
-        (env!("CARGO_PKG_VERSION"), settings, record.diagram.dimensions().collect::<Vec<_>>());
+        (env!("CARGO_PKG_VERSION"), settings, computed.diagram.dimensions().collect::<Vec<_>>());
     let mut checked = Checked(out, crc32fast::Hasher::new());
     checked.write_all(&[MAGIC, &[VERSION]].concat())?;
     bincode::serde::encode_into_std_write(body, &mut checked, config()).map_err(
@@ -49,7 +50,7 @@ pub(super) fn write(out: &mut dyn Write, record: &Record) -> io::Result<()> {
     checked.0.write_all(&checked.1.finalize().to_le_bytes())
 }
 
-pub(super) fn read(bytes: &[u8], context: &Context) -> Result<Record, Fault> {
+pub(super) fn read(bytes: &[u8], context: &Context) -> Result<Computed, Fault> {
     fn damaged(reason: impl ToString) -> Cause {
         Cause::damaged("diagram", reason)
     }
@@ -69,6 +70,7 @@ pub(super) fn read(bytes: &[u8], context: &Context) -> Result<Record, Fault> {
     if used != body.len() {
         return Err(damaged("it has bytes after its end").into());
     }
-    let diagram = Diagram::new(dimensions).map_err(damaged)?;
-    Ok(Record { settings: serde_json::from_str(settings).map_err(damaged)?, ..diagram.into() })
+    let mut computed = Computed::from(Diagram::new(dimensions).map_err(damaged)?);
+    computed.provenance = provenance(serde_json::from_str(settings).map_err(damaged)?)?;
+    Ok(computed)
 }

@@ -2,56 +2,25 @@
 
 use std::io::{self, Write};
 
-use lamph_persistence::Bar;
+use lamph_geometry::internal::real;
+use lamph_persistence::{Bar, Generator};
+use lamph_pipeline::Computed;
 use lamph_runtime::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Bars, Record};
+use super::{Bars, provenance};
 use crate::Cause;
 use crate::error::Fault;
 use crate::limits::CONTENTS;
 
-#[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number, \"inf\" or \"-inf\"")]
-enum End {
-    Finite(f64),
-    Infinite(Infinity),
-}
-
-#[derive(Serialize, Deserialize)]
-enum Infinity {
-    #[serde(rename = "inf")]
-    Positive,
-    #[serde(rename = "-inf")]
-    Negative,
-}
-
-impl From<f64> for End {
-    fn from(value: f64) -> Self {
-        match value {
-            f64::INFINITY => Self::Infinite(Infinity::Positive),
-            f64::NEG_INFINITY => Self::Infinite(Infinity::Negative),
-            _ => Self::Finite(value),
-        }
-    }
-}
-
-impl From<End> for f64 {
-    fn from(end: End) -> Self {
-        match end {
-            End::Finite(value) => value,
-            End::Infinite(Infinity::Positive) => f64::INFINITY,
-            End::Infinite(Infinity::Negative) => f64::NEG_INFINITY,
-        }
-    }
-}
-
 #[derive(Serialize)]
 struct BarOut<'a> {
     dim: usize,
-    birth: End,
-    death: End,
+    #[serde(with = "real")]
+    birth: f64,
+    #[serde(with = "real")]
+    death: f64,
     #[serde(flatten)]
     place: Option<Place<'a>>,
 }
@@ -67,55 +36,88 @@ struct Place<'a> {
 #[derive(Deserialize)]
 struct BarIn {
     dim: usize,
-    birth: End,
-    death: End,
+    #[serde(with = "real")]
+    birth: f64,
+    #[serde(with = "real")]
+    death: f64,
+    birth_rows: Option<[usize; 2]>,
+    death_rows: Option<[usize; 2]>,
+    #[serde(default)]
+    cycle: Vec<usize>,
 }
 
 #[derive(Deserialize)]
 struct File {
     name: Option<String>,
-    settings: Option<Value>,
+    #[serde(default)]
+    settings: Value,
     #[serde(default)]
     max_dim: usize,
+    landmark_rows: Option<Vec<usize>>,
     bars: Vec<BarIn>,
 }
 
-pub(super) fn write(out: &mut dyn Write, record: &Record, named: bool) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, computed: &Computed, named: bool) -> io::Result<()> {
     writeln!(out, "{{\n  \"lamph\": \"{}\",", env!("CARGO_PKG_VERSION"))?;
     if named {
-        writeln!(out, "  \"name\": {},", json!(record.name))?;
+        writeln!(out, "  \"name\": {},", json!(computed.name))?;
     }
-    writeln!(out, "  \"settings\": {},", json!(record.settings))?;
-    write!(out, "  \"max_dim\": {},\n  \"bars\": [", record.diagram.max_dim())?;
-    for (at, (dim, Bar { birth, death })) in record.diagram.bars().enumerate() {
+    writeln!(out, "  \"settings\": {},", serde_json::to_string(&computed.provenance)?)?;
+    if let Some(rows) = &computed.landmarks {
+        writeln!(out, "  \"landmark_rows\": {},", json!(rows))?;
+    }
+    write!(out, "  \"max_dim\": {},\n  \"bars\": [", computed.diagram.max_dim())?;
+    let mut generators = computed.generators.iter().flatten().flatten();
+    for (at, (dim, Bar { birth, death })) in computed.diagram.bars().enumerate() {
         write!(out, "{}\n    ", if at == 0 { "" } else { "," })?;
-        let place = record.generators.get(at).map(|generator| Place {
+        let place = generators.next().map(|generator| Place {
             birth_rows: generator.birth,
             death_rows: generator.death,
             cycle: &generator.cycle,
         });
-        let bar = BarOut { dim, birth: birth.into(), death: death.into(), place };
-        serde_json::to_writer(&mut *out, &bar)?;
+        serde_json::to_writer(&mut *out, &BarOut { dim, birth, death, place })?;
     }
     writeln!(out, "\n  ]\n}}")
 }
 
-pub(super) fn read(text: &str, context: &Context) -> Result<Vec<Record>, Fault> {
+pub(super) fn read(text: &str, context: &Context) -> Result<Vec<Computed>, Fault> {
     // Serde's vector of bars doubles as it grows.
     let most_bars = text.len() / r#"{"dim":0,"birth":0,"death":1}"#.len();
     let _decoded = context.reserve(most_bars.saturating_mul(2 * size_of::<BarIn>()), CONTENTS)?;
-    let mut diagrams = Vec::new();
+    let mut files = Vec::new();
     for file in serde_json::Deserializer::from_str(text).into_iter::<File>() {
         let file = file.map_err(|error| Cause::damaged("JSON diagram", &error).at(error.line()))?;
         let mut bars = Bars::new(context);
         bars.cover(file.max_dim)?;
-        for BarIn { dim, birth, death } in file.bars {
-            bars.push(dim, Bar::new(birth.into(), death.into()))?;
+        for bar in &file.bars {
+            bars.push(bar.dim, Bar::new(bar.birth, bar.death))?;
         }
-        diagrams.push((file.name, file.settings, bars));
+        files.push((file, bars));
     }
-    diagrams
-        .into_iter()
-        .map(|(name, settings, bars)| Ok(Record { name, settings, ..bars.finish()? }))
-        .collect()
+    let finish = |(file, bars): (File, Bars)| {
+        let mut computed = bars.finish()?;
+        computed.name = file.name;
+        computed.provenance = provenance(file.settings)?;
+        computed.landmarks = file.landmark_rows;
+        computed.generators = generators(file.bars, &computed);
+        if let Some(provenance) = &mut computed.provenance {
+            provenance.settings.generators = computed.generators.is_some();
+        }
+        Ok(computed)
+    };
+    files.into_iter().map(finish).collect()
+}
+
+/// The generators, if every bar has one and they are still in the diagram's order.
+fn generators(bars: Vec<BarIn>, computed: &Computed) -> Option<Vec<Vec<Generator>>> {
+    let listed = bars.iter().map(|bar| (bar.dim, Bar::new(bar.birth, bar.death)));
+    if bars.is_empty() || !listed.eq(computed.diagram.bars()) {
+        return None;
+    }
+    let mut dimensions = vec![Vec::new(); computed.diagram.max_dim() + 1];
+    for BarIn { dim, birth, death, birth_rows, death_rows, cycle } in bars {
+        let bar = Bar::new(birth, death);
+        dimensions[dim].push(Generator { bar, birth: birth_rows?, death: death_rows, cycle });
+    }
+    Some(dimensions)
 }

@@ -5,8 +5,10 @@ mod json;
 mod text;
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use lamph_persistence::{Bar, Diagram, Generator};
+use lamph_persistence::{Bar, Diagram};
+use lamph_pipeline::{Computed, Provenance};
 use lamph_runtime::{BudgetVec, Context};
 
 pub(crate) use self::binary::MAGIC;
@@ -16,10 +18,11 @@ use crate::{Cause, Content, Error, Source, limits};
 
 /// A way to write a diagram. Each reads back with exactly the same bars.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DiagramFormat {
     /// `dim,birth,death`, a bar a row.
     Csv,
-    /// The bars, and all else that a [`Record`] holds.
+    /// The bars, and all else that is known about them.
     Json,
     /// GUDHI's `dim birth death`.
     Pers,
@@ -28,6 +31,20 @@ pub enum DiagramFormat {
 }
 
 impl DiagramFormat {
+    /// The extensions of the files in a folder that are taken for diagrams.
+    pub const EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "json", "pers", "bin", "bincode"];
+
+    /// The format that the extension of a file names, if it names one.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "csv" => Some(Self::Csv),
+            "json" => Some(Self::Json),
+            "pers" => Some(Self::Pers),
+            "bin" | "bincode" => Some(Self::Bincode),
+            _ => None,
+        }
+    }
+
     /// Whether one file can hold several diagrams.
     pub fn holds_several(self) -> bool {
         matches!(self, Self::Csv | Self::Json)
@@ -44,26 +61,6 @@ impl DiagramFormat {
     }
 }
 
-/// A diagram, and what a file says about it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Record {
-    /// Its name, in a file of several.
-    pub name: Option<String>,
-    /// The bars. Unless the file has settings, it does not show empty dimensions above the last bar.
-    pub diagram: Diagram,
-    /// The settings that made it.
-    pub settings: Option<serde_json::Value>,
-    /// Where each bar is in the data, in the order of [`Diagram::bars`]; empty if that is not known.
-    /// Only JSON holds these, and they are not read back.
-    pub generators: Vec<Generator>,
-}
-
-impl From<Diagram> for Record {
-    fn from(diagram: Diagram) -> Self {
-        Self { name: None, diagram, settings: None, generators: Vec::new() }
-    }
-}
-
 /// Writes the file of one diagram, without its name: the file's own name is that.
 ///
 /// # Errors
@@ -71,14 +68,14 @@ impl From<Diagram> for Record {
 /// If `out` fails.
 pub fn write_diagram(
     out: &mut dyn Write,
-    record: &Record,
+    diagram: &Computed,
     format: DiagramFormat,
 ) -> io::Result<()> {
     match format {
-        DiagramFormat::Csv => text::write_csv(out, std::slice::from_ref(record), false),
-        DiagramFormat::Json => json::write(out, record, false),
-        DiagramFormat::Pers => text::write_pers(out, record),
-        DiagramFormat::Bincode => binary::write(out, record),
+        DiagramFormat::Csv => text::write_csv(out, std::slice::from_ref(diagram), false),
+        DiagramFormat::Json => json::write(out, diagram, false),
+        DiagramFormat::Pers => text::write_pers(out, diagram),
+        DiagramFormat::Bincode => binary::write(out, diagram),
     }
 }
 
@@ -90,13 +87,13 @@ pub fn write_diagram(
 /// If `out` fails, or the format holds only one diagram.
 pub fn write_named(
     out: &mut dyn Write,
-    records: &[Record],
+    diagrams: &[Computed],
     format: DiagramFormat,
 ) -> io::Result<()> {
     match format {
-        DiagramFormat::Csv => text::write_csv(out, records, true),
-        DiagramFormat::Json => records.iter().try_for_each(|record| json::write(out, record, true)),
-        _ => {
+        DiagramFormat::Csv => text::write_csv(out, diagrams, true),
+        DiagramFormat::Json => diagrams.iter().try_for_each(|one| json::write(out, one, true)),
+        DiagramFormat::Pers | DiagramFormat::Bincode => {
             Err(io::Error::new(io::ErrorKind::InvalidInput, "this format holds one diagram a file"))
         }
     }
@@ -109,17 +106,44 @@ pub fn write_named(
 /// # Errors
 ///
 /// If the file is not a diagram, is damaged, has an invalid bar, or is beyond the memory budget.
-pub fn read_diagrams(source: &Source, default_dim: usize) -> Result<Vec<Record>, Error> {
+pub fn read_diagrams(source: &Source, default_dim: usize) -> Result<Vec<Computed>, Error> {
+    Ok(read(source, default_dim)?.diagrams)
+}
+
+/// The diagrams of one file.
+pub(crate) struct Contents {
+    pub(crate) diagrams: Vec<Computed>,
+    /// Whether the file is a bare table, which cannot show empty dimensions above its last bar.
+    pub(crate) is_bare: bool,
+}
+
+pub(crate) fn read(source: &Source, default_dim: usize) -> Result<Contents, Error> {
     source.parse(|context| {
         if source.content() == Content::Diagram {
-            return Ok(vec![binary::read(source.bytes(), context)?]);
+            let diagrams = vec![binary::read(source.bytes(), context)?];
+            return Ok(Contents { diagrams, is_bare: false });
         }
         let text = source.text("a persistence diagram")?;
         if text.trim_start().starts_with('{') {
-            json::read(&text, context)
+            Ok(Contents { diagrams: json::read(&text, context)?, is_bare: false })
+        } else if text::is_ripser(&text) {
+            let diagrams = vec![text::read_ripser(&text, context)?.finish()?];
+            Ok(Contents { diagrams, is_bare: false })
         } else {
-            text::read(&text, source.name(), default_dim, context)
+            let diagrams = text::read(&text, source.name(), default_dim, context)?;
+            Ok(Contents { diagrams, is_bare: true })
         }
+    })
+}
+
+/// The `settings` of a file. Those that name no filtration are somebody else's, and no record.
+pub(crate) fn provenance(settings: serde_json::Value) -> Result<Option<Provenance>, Cause> {
+    if settings.get("filtration").is_none() {
+        return Ok(None);
+    }
+    serde_json::from_value(settings).map_err(|error| Cause::Unsupported {
+        found: format!("its settings ({error})"),
+        remedy: "if a later version of lamph wrote them, update",
     })
 }
 
@@ -152,7 +176,7 @@ impl<'a> Bars<'a> {
     }
 
     /// The budget stops counting the bars here, so read all of a file's diagrams before finishing any.
-    fn finish(self) -> Result<Record, Fault> {
+    fn finish(self) -> Result<Computed, Fault> {
         let dimensions: Vec<_> =
             self.dimensions.into_vec().into_iter().map(BudgetVec::into_vec).collect();
         Ok(Diagram::new(dimensions).map_err(|error| Cause::damaged("diagram", error))?.into())

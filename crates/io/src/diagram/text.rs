@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use lamph_persistence::Bar;
+use lamph_pipeline::Computed;
 use lamph_runtime::Context;
 
-use super::{Bars, Record};
+use super::Bars;
 use crate::csv::{restore_name, write_number};
 use crate::error::Fault;
 use crate::table::{Cells, Layout};
@@ -15,9 +16,9 @@ use crate::{Cause, Group, TableOptions, write_row};
 const PERS_HEADER: &str = "# dim birth death";
 const RIPSER_HEADING: &str = "persistence intervals in dim ";
 
-pub(super) fn write_csv(out: &mut dyn Write, records: &[Record], named: bool) -> io::Result<()> {
+pub(super) fn write_csv(out: &mut dyn Write, diagrams: &[Computed], named: bool) -> io::Result<()> {
     write_row(out, &["name", "dim", "birth", "death"][usize::from(!named)..], [])?;
-    for Record { name, diagram, .. } in records {
+    for Computed { name, diagram, .. } in diagrams {
         let name = named.then(|| name.as_deref().unwrap_or_default());
         // A diagram with no bars keeps its name by one of length zero, which readers drop.
         let placeholder =
@@ -29,9 +30,9 @@ pub(super) fn write_csv(out: &mut dyn Write, records: &[Record], named: bool) ->
     Ok(())
 }
 
-pub(super) fn write_pers(out: &mut dyn Write, record: &Record) -> io::Result<()> {
+pub(super) fn write_pers(out: &mut dyn Write, computed: &Computed) -> io::Result<()> {
     writeln!(out, "{PERS_HEADER}")?;
-    for (dim, bar) in record.diagram.bars() {
+    for (dim, bar) in computed.diagram.bars() {
         for (value, after) in [(dim as f64, b" "), (bar.birth, b" "), (bar.death, b"\n")] {
             write_number(out, value)?;
             out.write_all(after)?;
@@ -45,11 +46,7 @@ pub(super) fn read(
     file: &str,
     default_dim: usize,
     context: &Context,
-) -> Result<Vec<Record>, Fault> {
-    let start = &text[..text.floor_char_boundary(4096)];
-    if start.contains(RIPSER_HEADING) {
-        return Ok(vec![read_ripser(text, context)?.finish()?]);
-    }
+) -> Result<Vec<Computed>, Fault> {
     let layout = match Layout::of(text, &TableOptions::default()) {
         Err(Fault { cause: Cause::NoData, .. }) if is_bare_header(text) => {
             return Ok(vec![Bars::new(context).finish()?]);
@@ -83,7 +80,9 @@ pub(super) fn read(
     let read = |group: &&Group| collect(&table, group.rows.iter().copied(), default_dim, context);
     let diagrams = groups.iter().map(read).collect::<Result<Vec<_>, _>>()?;
     let named = |(group, bars): (&Group, Bars)| {
-        Ok(Record { name: Some(restore_name(&group.key[0])), ..bars.finish()? })
+        let mut computed = bars.finish()?;
+        computed.name = Some(restore_name(&group.key[0]));
+        Ok(computed)
     };
     groups.into_iter().zip(diagrams).map(named).collect()
 }
@@ -119,7 +118,11 @@ fn collect<'a>(
     Ok(bars)
 }
 
-fn read_ripser<'a>(text: &str, context: &'a Context) -> Result<Bars<'a>, Fault> {
+pub(super) fn is_ripser(text: &str) -> bool {
+    text[..text.floor_char_boundary(4096)].contains(RIPSER_HEADING)
+}
+
+pub(super) fn read_ripser<'a>(text: &str, context: &'a Context) -> Result<Bars<'a>, Fault> {
     let mut bars = Bars::new(context);
     let mut dim = None;
     // Nothing in this format is separated by semicolons, so each line comes as one field.

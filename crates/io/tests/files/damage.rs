@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use lamph_io::{
-    DiagramFormat, Error, MatrixFormat, Record, Source, TableOptions, Triangle, read_diagrams,
+    Computed, DiagramFormat, Error, MatrixFormat, Source, TableOptions, Triangle, read_diagrams,
     read_edges, read_image, read_matrix, read_model, read_npy, read_points, write_diagram,
 };
 use lamph_persistence::{Bar, Diagram};
@@ -27,7 +27,7 @@ static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         "name,dim,birth,death\na,0,0,inf\nb,1,1,2\n",
     ];
     let record =
-        Record::from(Diagram::new(vec![vec![Bar::new(0.0, f64::INFINITY); 2]; 2]).unwrap());
+        Computed::from(Diagram::new(vec![vec![Bar::new(0.0, f64::INFINITY); 2]; 2]).unwrap());
     let formats = [DiagramFormat::Json, DiagramFormat::Pers, DiagramFormat::Bincode];
     let dipha = [8_067_171_840_u64, 7, 2, 0, 1 << 62, 1 << 62, 0].map(u64::to_le_bytes).concat();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
@@ -56,7 +56,7 @@ fn read_every_way(bytes: &[u8]) -> Vec<Error> {
         read_image(&source, &options).err(),
         read_npy(&source).err(),
         read_diagrams(&source, 1).err(),
-        read_model::<Vec<f64>>(&source).err(),
+        read_model(&source).err(),
     ];
     layouts
         .map(|format| read_matrix(&source, format, &options).err())

@@ -1,18 +1,18 @@
 //! Diagrams out and in again, and what else is written.
 
 use lamph_io::DiagramFormat::{Bincode, Csv, Json, Pers};
-use lamph_io::{Record, Source, read_diagrams, safe_file_name, write_diagram, write_named};
+use lamph_io::{Computed, Source, read_diagrams, safe_file_name, write_diagram, write_named};
 use lamph_persistence::{Bar, Diagram};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::written;
 
-fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Vec<Record>, String> {
+fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Vec<Computed>, String> {
     read_diagrams(&Source::new(name, bytes), 1).map_err(|error| error.to_string())
 }
 
-fn bars(record: &Record) -> Vec<(usize, f64, f64)> {
+fn bars(record: &Computed) -> Vec<(usize, f64, f64)> {
     record.diagram.bars().map(|(dim, bar)| (dim, bar.birth, bar.death)).collect()
 }
 
@@ -35,8 +35,12 @@ proptest! {
 
     #[test]
     fn every_format_reads_back_exactly(diagram in diagrams()) {
-        let record =
-            Record { settings: Some(serde_json::json!({"seed": u64::MAX})), ..diagram.into() };
+        let mut record = Computed::from(diagram);
+        let settings = serde_json::json!({
+            "filtration": "lambda", "seed": u64::MAX, "max_dim": record.diagram.max_dim(),
+            "input": "points", "size": 3, "psi": 2, "defaults": ["psi"],
+        });
+        record.provenance = serde_json::from_value(settings).unwrap();
         for format in [Csv, Json, Pers, Bincode] {
             let back = read("-", written(|out| write_diagram(out, &record, format))).unwrap();
             prop_assert_eq!(bars(&back[0]), bars(&record));
@@ -50,10 +54,14 @@ proptest! {
     fn names_read_back_exactly(
         named in prop::collection::btree_map("[-+=@'#\",;\t\n `aé0-2.]{1,5}", diagrams(), 1..4)
     ) {
-        let records = named.into_iter().map(|(name, d)| Record { name: Some(name), ..d.into() });
+        let records = named.into_iter().map(|(name, diagram)| {
+            let mut record = Computed::from(diagram);
+            record.name = Some(name);
+            record
+        });
         let records: Vec<_> = records.collect();
         let summary =
-            |all: &[Record]| all.iter().map(|r| (r.name.clone(), bars(r))).collect::<Vec<_>>();
+            |all: &[Computed]| all.iter().map(|r| (r.name.clone(), bars(r))).collect::<Vec<_>>();
         for format in [Csv, Json] {
             let back = read("-", written(|out| write_named(out, &records, format))).unwrap();
             prop_assert_eq!(summary(&back), summary(&records));

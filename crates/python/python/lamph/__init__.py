@@ -5,6 +5,7 @@ from ._built import FilterFunction, FlagComplex
 from ._compute import diagram, diagram_from_edges, diagram_from_matrix, diagrams, dissimilarity
 from ._diagram import Diagram, Generator
 from ._distances import Matching, bottleneck, matching, nearest, pairwise, wasserstein
+from ._files import load, save
 from ._filtrations import DTM, CkNN, Filtration, Gaussian, Lambda, LambdaDTM, Rips
 from ._geometry import hausdorff, mds
 from ._images import diagram_from_image, diagrams_from_images
@@ -55,6 +56,7 @@ __all__ = [
     "dissimilarity",
     "get_threads",
     "hausdorff",
+    "load",
     "loops",
     "matching",
     "mds",
@@ -64,6 +66,7 @@ __all__ = [
     "pairwise_transport",
     "plot",
     "recall",
+    "save",
     "set_threads",
     "transport",
     "wasserstein",

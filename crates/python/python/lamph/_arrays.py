@@ -64,3 +64,8 @@ def as_rows(values: ArrayLike, name: str, columns: tuple[str, ...]) -> Floats:
     if table.shape != (0,) and table.shape[1:] != (len(columns),):
         raise ValueError(f"{name} has the shape {table.shape}; give rows ({', '.join(columns)})")
     return table.reshape(-1, len(columns))
+
+
+def as_pair(counts: Any) -> list[Any]:
+    """Return the count for each of two axes, which one number may give for both."""
+    return list(counts) if np.ndim(counts) else [counts, counts]

@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike
 
 from . import _lamph
 from ._arrays import Floats, as_rows, as_table
-from ._diagram import Diagram
-from ._filtrations import Filtration
+from ._defaults import FIELD, MAX_DIM
+from ._diagram import Diagram, assemble
+from ._filtrations import Choice, named
 
 
 class FlagComplex:
@@ -24,12 +25,12 @@ class FlagComplex:
     def __init__(
         self,
         points: ArrayLike,
-        filtration: Filtration | None = None,
+        filtration: Choice = None,
         threshold: float | None = None,
     ) -> None:
         table = as_table(points, "points").copy()
         self._arguments = (table, copy(filtration), threshold)
-        self._built = _lamph.Built(table, (filtration, 1, threshold, 2))
+        self._built = _lamph.Built(table, named(filtration, threshold=threshold))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FlagComplex, self._arguments
@@ -42,9 +43,9 @@ class FlagComplex:
         """Return a row (i, j, value) for each edge, in the order in which they enter."""
         return self._built.edges()
 
-    def diagram(self, *, max_dim: int = 1, field: int = 2) -> Diagram:
+    def diagram(self, *, max_dim: int = MAX_DIM, field: int = FIELD) -> Diagram:
         """Return the persistence diagram."""
-        return Diagram(self._built.diagram((None, max_dim, None, field)))
+        return assemble(self._built.diagram(max_dim, field))
 
 
 class FilterFunction:
@@ -53,9 +54,9 @@ class FilterFunction:
     Call it on any points for its values there. It is low near the cloud.
     """
 
-    def __init__(self, points: ArrayLike, filtration: Filtration | None = None) -> None:
+    def __init__(self, points: ArrayLike, filtration: Choice = None) -> None:
         self._arguments = (as_table(points, "points").copy(), copy(filtration))
-        self._function = _lamph.Function(*self._arguments)
+        self._function = _lamph.Function(self._arguments[0], named(filtration))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FilterFunction, self._arguments

@@ -12,19 +12,54 @@ from numpy.typing import ArrayLike
 
 from . import _lamph
 from ._arrays import Floats, as_clouds, as_floats, as_rows, as_table, is_sparse
+from ._defaults import FIELD, MAX_DIM
 from ._diagram import Diagram, assemble
 from ._executor import blocks, gather
-from ._filtrations import Filtration, Settings
+from ._filtrations import Choice, named
+from ._lamph import Holds
 from ._progress import Report, with_bar
+
+
+def compute(
+    holds: Holds,
+    array: Floats,
+    settings: dict[str, Any],
+    progress: bool,
+    vertices: ArrayLike | None = None,
+    n: int | None = None,
+) -> Diagram:
+    """Return the diagram of any input. `n` is the number of vertices of a graph."""
+    values = None if vertices is None else as_floats(vertices, "vertices").ravel().tolist()
+    if not progress:
+        return assemble(_lamph.compute(holds, array, settings, values, n, None))
+    return assemble(with_bar(True, partial(_lamph.compute, holds, array, settings, values, n)))
+
+
+def _settings(
+    filtration: Choice,
+    max_dim: int,
+    threshold: float | None,
+    field: int,
+    generators: bool,
+    landmarks: int | None = None,
+) -> dict[str, Any]:
+    return named(
+        filtration,
+        max_dim=max_dim,
+        threshold=threshold,
+        field=field,
+        generators=True if generators else None,
+        landmarks=landmarks,
+    )
 
 
 def diagram(
     points: ArrayLike,
-    filtration: Filtration | None = None,
+    filtration: Choice = None,
     *,
-    max_dim: int = 1,
+    max_dim: int = MAX_DIM,
     threshold: float | None = None,
-    field: int = 2,
+    field: int = FIELD,
     landmarks: int | None = None,
     generators: bool = False,
     progress: bool = False,
@@ -38,36 +73,26 @@ def diagram(
     A cloud that is too large can be reduced to so many `landmarks`; the diagram then tells
     which, and how far it can be from the exact one.
     """
-    settings = (filtration, max_dim, threshold, field)
-    table, common = as_table(points, "points"), (settings, bool(generators))
-    if landmarks is None:
-        return assemble(with_bar(progress, partial(_lamph.diagram, table, *common)))
-    work = partial(_lamph.landmark_diagram, table, landmarks, *common)
-    answer, rows, bound = with_bar(progress, work)
-    result = assemble(answer)
-    result.landmarks, result.error_bound = np.array(rows, dtype=np.intp), bound
-    return result
+    settings = _settings(filtration, max_dim, threshold, field, generators, landmarks)
+    return compute(Holds.Points, as_table(points, "points"), settings, progress)
 
 
 def _block(
-    tables: list[Floats],
-    first: int,
-    settings: Settings,
-    generators: bool,
-    report: Report | None = None,
+    tables: list[Floats], first: int, settings: dict[str, Any], report: Report | None = None
 ) -> list[Diagram]:
     # Arrays that were sent to a worker may arrive unaligned.
     tables = as_clouds(tables)
-    return list(map(assemble, _lamph.diagrams(tables, first, settings, generators, report)))
+    return list(map(assemble, _lamph.batch(Holds.Points, tables, first, settings, report)))
 
 
 def diagrams(
     clouds: Iterable[ArrayLike],
-    filtration: Filtration | None = None,
+    filtration: Choice = None,
     *,
-    max_dim: int = 1,
+    max_dim: int = MAX_DIM,
     threshold: float | None = None,
-    field: int = 2,
+    field: int = FIELD,
+    landmarks: int | None = None,
     generators: bool = False,
     progress: bool = False,
     executor: Executor | None = None,
@@ -78,16 +103,12 @@ def diagrams(
     `executor`, such as a Dask client's.
     """
     tables = as_clouds(clouds)
-    common = ((filtration, max_dim, threshold, field), bool(generators))
+    settings = _settings(filtration, max_dim, threshold, field, generators, landmarks)
     if executor is None:
-        return with_bar(progress, partial(_block, tables, 0, *common))
-    tasks = [(tables[block], block.start, *common) for block in blocks(len(tables), 128)]
+        return with_bar(progress, partial(_block, tables, 0, settings))
+    tasks = [(tables[block], block.start, settings) for block in blocks(len(tables), 128)]
     parts = with_bar(progress, partial(gather, executor, _block, tasks))
     return [one for part in parts for one in part]
-
-
-def _vertices(vertices: ArrayLike | None) -> list[float] | None:
-    return None if vertices is None else as_floats(vertices, "vertices").ravel().tolist()
 
 
 def _sparse_edges(matrix: Any) -> Floats:
@@ -104,12 +125,12 @@ def _sparse_edges(matrix: Any) -> Floats:
 
 def diagram_from_matrix(
     matrix: ArrayLike,
-    filtration: Filtration | None = None,
+    filtration: Choice = None,
     *,
     vertices: ArrayLike | None = None,
-    max_dim: int = 1,
+    max_dim: int = MAX_DIM,
     threshold: float | None = None,
-    field: int = 2,
+    field: int = FIELD,
     generators: bool = False,
     progress: bool = False,
 ) -> Diagram:
@@ -119,25 +140,24 @@ def diagram_from_matrix(
     (zeros too) are the edges. Its values are used as given unless a filtration is named. The
     vertices enter at the values `vertices`, or else at 0.
     """
-    common = (_vertices(vertices), (filtration, max_dim, threshold, field), bool(generators))
+    settings = _settings(filtration, max_dim, threshold, field, generators)
     if is_sparse(matrix):
-        work = partial(_lamph.diagram_from_edges, np.shape(matrix)[0], _sparse_edges(matrix))
-    else:
-        values = as_floats(matrix, "the matrix")
-        table = values[None] if values.ndim == 1 else as_table(values, "the matrix")
-        work = partial(_lamph.diagram_from_matrix, table, values.ndim == 1)
-    return assemble(with_bar(progress, partial(work, *common)))
+        edges = _sparse_edges(matrix)
+        return compute(Holds.Edges, edges, settings, progress, vertices, np.shape(matrix)[0])
+    values = as_floats(matrix, "the matrix")
+    table = values if values.ndim == 1 else as_table(values, "the matrix")
+    return compute(Holds.Matrix, table, settings, progress, vertices)
 
 
 def diagram_from_edges(
     n: int,
     edges: ArrayLike,
-    filtration: Filtration | None = None,
+    filtration: Choice = None,
     *,
     vertices: ArrayLike | None = None,
-    max_dim: int = 1,
+    max_dim: int = MAX_DIM,
     threshold: float | None = None,
-    field: int = 2,
+    field: int = FIELD,
     generators: bool = False,
     progress: bool = False,
 ) -> Diagram:
@@ -149,10 +169,10 @@ def diagram_from_edges(
     rows = (
         _sparse_edges(edges) if is_sparse(edges) else as_rows(edges, "edges", ("i", "j", "value"))
     )
-    common = (_vertices(vertices), (filtration, max_dim, threshold, field), bool(generators))
-    return assemble(with_bar(progress, partial(_lamph.diagram_from_edges, n, rows, *common)))
+    settings = _settings(filtration, max_dim, threshold, field, generators)
+    return compute(Holds.Edges, rows, settings, progress, vertices, n)
 
 
-def dissimilarity(points: ArrayLike, filtration: Filtration | None = None) -> Floats:
+def dissimilarity(points: ArrayLike, filtration: Choice = None) -> Floats:
     """Return the n x n edge values of a filtration (by default Λ), with a zero diagonal."""
-    return _lamph.dissimilarity(as_table(points, "points"), filtration)
+    return _lamph.dissimilarity(as_table(points, "points"), named(filtration))

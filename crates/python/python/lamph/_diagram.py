@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,11 +30,41 @@ class Diagram(tuple[Floats, ...]):
     `generators=True`, `d.generators[k][i]` is the `Generator` of the bar `d[k][i]`. If it was
     computed from `landmarks`, those are their rows, and `error_bound` bounds its bottleneck
     distance to the exact diagram, for the filtrations that have a bound.
+
+    `settings` says how it was made. Two diagrams are `==` if they have the same bars.
     """
 
     generators: list[list[Generator]] | None = None
     landmarks: NDArray[np.intp] | None = None
     error_bound: float | None = None
+    _provenance: _lamph.Provenance | None = None
+
+    @property
+    def settings(self) -> dict[str, Any] | None:
+        """The settings as they came out, and the kind and size of the input, as files hold them.
+
+        It is None for bars that come from elsewhere.
+        """
+        return None if self._provenance is None else self._provenance.settings()
+
+    def to_frame(self) -> Any:
+        """Return a pandas data frame with a row (dim, birth, death) for each bar."""
+        import pandas
+
+        births, deaths = np.concatenate(self).T
+        dims = np.repeat(np.arange(len(self)), [len(bars) for bars in self])
+        return pandas.DataFrame({"dim": dims, "birth": births, "death": deaths})
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, (tuple, list)):
+            return NotImplemented
+        surplus = [*self[len(other) :], *other[len(self) :]]
+        return all(map(np.array_equal, self, other)) and not any(map(np.size, surplus))
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = None  # type: ignore[assignment]
 
     @classmethod
     def from_arrays(cls, dimensions: Iterable[ArrayLike]) -> Diagram:
@@ -43,14 +73,23 @@ class Diagram(tuple[Floats, ...]):
         return cls(_lamph.sorted_bars(tables))
 
     @classmethod
-    def from_pairs(cls, pairs: Iterable[tuple[int, tuple[float, float]]]) -> Diagram:
-        """Return the diagram of (dimension, (birth, death)) pairs, as GUDHI gives them."""
+    def from_pairs(
+        cls, pairs: Iterable[tuple[int, tuple[float, float]]], max_dim: int | None = None
+    ) -> Diagram:
+        """Return the diagram of (dimension, (birth, death)) pairs, as GUDHI gives them.
+
+        Pairs cannot show an empty dimension above their last bar, so give the `max_dim` that they
+        were computed to. Any above it are left out.
+        """
+        if max_dim is not None and max_dim not in range(256):
+            raise ValueError(f"max_dim = {max_dim!r} is no dimension; give one such as 1")
         bars: dict[int, list[tuple[float, float]]] = {0: []}
         for dim, bar in pairs:
             if dim not in range(256):
                 raise ValueError(f"{dim!r} is no dimension; give pairs (dim, (birth, death))")
             bars.setdefault(int(dim), []).append(bar)
-        return cls.from_arrays(bars.get(dim, []) for dim in range(max(bars) + 1))
+        top = max(bars) if max_dim is None else int(max_dim)
+        return cls.from_arrays(bars.get(dim, []) for dim in range(top + 1))
 
     def __repr__(self) -> str:
         def describe(dim: int, bars: Floats) -> str:
@@ -63,8 +102,13 @@ class Diagram(tuple[Floats, ...]):
 
 def assemble(answer: _lamph._Answer) -> Diagram:
     """Return the diagram of one of the extension's answers."""
-    bars, origins = answer
+    bars, provenance, origins, landmarks = answer
     diagram = Diagram(bars)
+    diagram._provenance = provenance
+    if landmarks is not None:
+        diagram.landmarks = np.array(landmarks, dtype=np.intp)
+    if provenance is not None and (bound := provenance.error_bound()) is not None:
+        diagram.error_bound = bound
     if origins is not None:
         diagram.generators = [
             [

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _lamph
 from ._arrays import Floats
-from ._collections import as_collection
-from ._diagram import Diagram
+from ._collections import Dimensions, as_collection, comparable, comparable_pair
+from ._defaults import DIM
 from ._executor import blocks, gather
+from ._metric import GROUND, METRIC, ORDER, TOLERANCE, Ground, Metric, as_metric
 from ._progress import Report, with_bar
-
-Ground = Literal["chebyshev", "euclidean"]
-Metric = Literal["wasserstein", "bottleneck"]
-#: For each dimension, the bars of each diagram.
-Dimensions = list[list[Floats]]
-#: The order, the ground metric and the tolerance.
-Settings = tuple[float, str, float]
 
 
 class Matching(NamedTuple):
@@ -34,39 +27,39 @@ class Matching(NamedTuple):
     pairs: NDArray[np.intp]
 
 
-def _order(metric: str, order: float) -> float:
-    if metric not in ("wasserstein", "bottleneck"):
-        raise ValueError(f"metric = {metric!r} is unknown; give 'wasserstein' or 'bottleneck'")
-    return order if metric == "wasserstein" else math.inf
-
-
-def _dimensions(diagrams: Iterable[Any], dim: int | Sequence[int]) -> Dimensions:
-    """Return the collection of bars in each dimension of `dim`."""
-    dims = list(dim) if isinstance(dim, Iterable) else [dim]
-    if not dims:
-        raise ValueError(f"dim = {dim!r} names no dimension; give one such as 1, or (0, 1)")
-    items = diagrams if isinstance(diagrams, Diagram) else list(diagrams)
-    return [as_collection(items, each) for each in dims]
+def _distance(
+    a: Any, b: Any, metric: _lamph.Metric, dim: int | Sequence[int], allow_mixed: bool
+) -> float:
+    if isinstance(dim, int):
+        return _lamph.distance(comparable_pair(a, b, dim, allow_mixed), metric)
+    [pairs] = comparable({"diagram": [a, b]}, dim, allow_mixed)
+    return max(_lamph.distance(pair, metric) for pair in pairs)
 
 
 def bottleneck(
-    a: Any, b: Any, *, ground: Ground = "chebyshev", dim: int | Sequence[int] = 1
+    a: Any,
+    b: Any,
+    *,
+    ground: Ground = GROUND,
+    dim: int | Sequence[int] = DIM,
+    allow_mixed: bool = False,
 ) -> float:
     """Return the exact bottleneck distance: the longest move in the best matching of the bars.
 
     The arguments are as in `wasserstein`.
     """
-    return wasserstein(a, b, math.inf, ground=ground, dim=dim)
+    return _distance(a, b, as_metric("bottleneck", None, ground, None), dim, allow_mixed)
 
 
 def wasserstein(
     a: Any,
     b: Any,
-    order: float = 1,
+    order: float = ORDER,
     *,
-    ground: Ground = "chebyshev",
-    tolerance: float = 0,
-    dim: int | Sequence[int] = 1,
+    ground: Ground = GROUND,
+    tolerance: float = TOLERANCE,
+    dim: int | Sequence[int] = DIM,
+    allow_mixed: bool = False,
 ) -> float:
     """Return the Wasserstein distance of an `order` from 1 up: the least norm of the moves.
 
@@ -77,29 +70,29 @@ def wasserstein(
 
     The result is exact. With a `tolerance` it may be up to 1 + tolerance times that, which saves
     some time on large diagrams.
+
+    Whole diagrams that were made with different settings are refused, unless `allow_mixed`.
     """
-    settings = (order, ground, tolerance)
-    if isinstance(dim, int):
-        return _lamph.distance(as_collection((a, b), dim), settings)
-    return max(_lamph.distance(pair, settings) for pair in _dimensions((a, b), dim))
+    return _distance(a, b, as_metric("wasserstein", order, ground, tolerance), dim, allow_mixed)
 
 
 def matching(
     a: Any,
     b: Any,
     *,
-    metric: Metric = "wasserstein",
-    order: float = 1,
-    ground: Ground = "chebyshev",
-    tolerance: float = 0,
-    dim: int = 1,
+    metric: Metric = METRIC,
+    order: float | None = None,
+    ground: Ground = GROUND,
+    tolerance: float = TOLERANCE,
+    dim: int = DIM,
+    allow_mixed: bool = False,
 ) -> Matching:
     """Return the `wasserstein` or `bottleneck` distance, and the pairs of bars that attain it.
 
     The pairs list each bar of `a` in turn, then the bars of `b` that go to the diagonal.
     """
-    settings = (_order(metric, order), ground, tolerance)
-    distance, ends = _lamph.matching(as_collection((a, b), dim), settings)
+    settings = as_metric(metric, order, ground, tolerance)
+    distance, ends = _lamph.matching(comparable_pair(a, b, dim, allow_mixed), settings)
     return Matching(distance, np.array(ends, dtype=np.intp).reshape(-1, 2))
 
 
@@ -107,28 +100,33 @@ def pairwise(
     diagrams: Iterable[Any],
     others: Iterable[Any] | None = None,
     *,
-    metric: Metric = "wasserstein",
-    order: float = 1,
-    ground: Ground = "chebyshev",
-    tolerance: float = 0,
-    dim: int | Sequence[int] = 1,
+    metric: Metric = METRIC,
+    order: float | None = None,
+    ground: Ground = GROUND,
+    tolerance: float = TOLERANCE,
+    dim: int | Sequence[int] = DIM,
+    allow_mixed: bool = False,
     progress: bool = False,
     executor: Executor | None = None,
 ) -> Floats:
     """Return the `wasserstein` or `bottleneck` distances between all `diagrams`, in parallel.
 
     The matrix is square, unless `others` are given for its columns. Threads do the work, unless
-    blocks of the matrix are to be sent to a `concurrent.futures` `executor`.
+    blocks of the matrix are to be sent to a `concurrent.futures` `executor`. Only the Wasserstein
+    distance takes an `order`; the other arguments are as in `wasserstein`.
     """
-    settings = (_order(metric, order), ground, tolerance)
-    columns = None if others is None else _dimensions(others, dim)
-    rows = _dimensions(diagrams, dim)
+    settings = as_metric(metric, order, ground, tolerance)
+    columns: Dimensions | None = None
+    if others is None:
+        [rows] = comparable({"diagram": diagrams}, dim, allow_mixed)
+    else:
+        rows, columns = comparable({"query": diagrams, "diagram": others}, dim, allow_mixed)
     if executor is None:
         return with_bar(progress, partial(_lamph.pairwise, rows, columns, settings))
     return with_bar(progress, partial(_pairwise_on, executor, rows, columns, settings))
 
 
-def _block(rows: Dimensions, columns: Dimensions | None, settings: Settings) -> Floats:
+def _block(rows: Dimensions, columns: Dimensions | None, settings: _lamph.Metric) -> Floats:
     # Arrays that were sent to a worker may arrive unaligned.
     def aligned(dimensions: Dimensions) -> Dimensions:
         return [as_collection(bars, 0) for bars in dimensions]
@@ -140,7 +138,7 @@ def _pairwise_on(
     executor: Executor,
     rows: Dimensions,
     columns: Dimensions | None,
-    settings: Settings,
+    settings: _lamph.Metric,
     report: Report | None,
 ) -> Floats:
     # Bad bars are found here, where a message can give their place in the whole collection.
@@ -175,18 +173,19 @@ def nearest(
     diagrams: Iterable[Any],
     k: int = 5,
     *,
-    metric: Metric = "wasserstein",
-    order: float = 1,
-    ground: Ground = "chebyshev",
-    tolerance: float = 0,
-    dim: int | Sequence[int] = 1,
+    metric: Metric = METRIC,
+    order: float | None = None,
+    ground: Ground = GROUND,
+    tolerance: float = TOLERANCE,
+    dim: int | Sequence[int] = DIM,
+    allow_mixed: bool = False,
 ) -> tuple[NDArray[np.intp], Floats]:
     """Return the indices and the distances of the `k` nearest `diagrams`, a row for each query.
 
     They are nearest first, and by index among equals: what sorting the rows of `pairwise` would
     give, without computing most of it.
     """
-    settings = (_order(metric, order), ground, tolerance)
-    rows, columns = _dimensions(queries, dim), _dimensions(diagrams, dim)
+    settings = as_metric(metric, order, ground, tolerance)
+    rows, columns = comparable({"query": queries, "diagram": diagrams}, dim, allow_mixed)
     indices, distances = _lamph.nearest(rows, columns, k, settings)
     return np.array(indices, dtype=np.intp).reshape(distances.shape), distances

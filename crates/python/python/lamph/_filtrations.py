@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
-from typing import ClassVar, Optional
+from typing import Any, ClassVar, Union
 
 from numpy.typing import ArrayLike
 
 from . import _lamph
 from ._arrays import as_table
+from ._defaults import DEFAULTS
 from ._estimator import Parameters
 from ._kernel import GaussianKernel, LambdaKernel
 
@@ -20,8 +20,21 @@ class Filtration(Parameters):
     _name: ClassVar[str]
 
 
-#: The filtration, max_dim, threshold and field.
-Settings = tuple[Optional[Filtration], int, Optional[float], int]
+#: A filtration, its name, or None for the one that suits the input.
+Choice = Union[Filtration, str, None]
+
+
+def named(filtration: Choice, **others: Any) -> dict[str, Any]:
+    """Return the settings of a filtration by name, with the `others`."""
+    if isinstance(filtration, Filtration):
+        others.update(vars(filtration), filtration=filtration._name)
+    elif filtration is None or isinstance(filtration, str):
+        others["filtration"] = filtration
+    else:
+        raise ValueError(
+            f"{filtration!r} is not a filtration; give one such as lamph.Lambda() or lamph.Rips()"
+        )
+    return others
 
 
 @dataclass
@@ -34,13 +47,13 @@ class Lambda(Filtration):
 
     _name = "lambda"
     psi: int | None = None
-    partitions: int = 1000
-    eta: float = math.inf
-    seed: int = 0
+    partitions: int = DEFAULTS["settings"]["partitions"]
+    eta: float = DEFAULTS["settings"]["eta"]
+    seed: int = DEFAULTS["settings"]["seed"]
 
     def fit(self, points: ArrayLike) -> LambdaKernel:
         """Return the kernel whose partitions are drawn from `points`."""
-        return LambdaKernel(_lamph.Kernel.fit(as_table(points, "points"), self))
+        return LambdaKernel(_lamph.Kernel.fit(as_table(points, "points"), named(self)))
 
 
 @dataclass

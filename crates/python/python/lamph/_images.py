@@ -4,17 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _lamph
 from ._arrays import Floats, as_floats
-from ._diagram import Diagram
+from ._compute import compute
+from ._defaults import FIELD, MAX_DIM
+from ._diagram import Diagram, assemble
+from ._lamph import Holds
 from ._progress import with_bar
 
+Pixels = Literal["cells", "vertices"]
 
-def _pixels(image: ArrayLike, superlevel: bool, name: str) -> Floats:
+
+def _settings(
+    superlevel: bool,
+    vertices: bool,
+    pixels: Pixels | None,
+    max_dim: int,
+    threshold: float | None,
+    field: int,
+) -> dict[str, Any]:
+    if vertices and pixels not in (None, "vertices"):
+        raise ValueError(f"vertices = True contradicts pixels = {pixels!r}; give one")
+    return {
+        "filtration": "superlevel" if superlevel else None,
+        "pixels": "vertices" if vertices else pixels,
+        "max_dim": max_dim,
+        "threshold": threshold,
+        "field": field,
+    }
+
+
+def _values(image: ArrayLike, superlevel: bool, name: str) -> Floats:
     if type(image) is not np.ndarray and isinstance(image, np.ma.MaskedArray):
         never = -np.inf if superlevel else np.inf
         return np.where(np.ma.getmaskarray(image), never, as_floats(image, name))
@@ -25,39 +50,40 @@ def diagram_from_image(
     image: ArrayLike,
     *,
     superlevel: bool = False,
+    pixels: Pixels | None = None,
     vertices: bool = False,
-    max_dim: int = 1,
+    max_dim: int = MAX_DIM,
     threshold: float | None = None,
-    field: int = 2,
+    field: int = FIELD,
     progress: bool = False,
 ) -> Diagram:
     """Return the `diagram` of the sublevel sets of a 1-D, 2-D or 3-D array.
 
     With `superlevel` the image is negated first, and the bars and `threshold` are in negated
-    values. Pixels are squares or cubes, connected even at a corner; with `vertices` they are
-    points, connected only along the axes. Masked pixels never enter, nor do those at `inf`
-    (`-inf` with `superlevel`). The voids of a volume need `max_dim=2`.
+    values. Pixels are squares or cubes, connected even at a corner; with `pixels="vertices"`, or
+    `vertices=True` for short, they are points, connected only along the axes. Masked pixels never
+    enter, nor do those at `inf` (`-inf` with `superlevel`). The voids of a volume need `max_dim=2`.
     """
-    pixels = _pixels(image, superlevel, "the image")
-    common = ((bool(superlevel), bool(vertices)), (None, max_dim, threshold, field))
-    return Diagram(with_bar(progress, partial(_lamph.diagram_from_image, pixels, *common)))
+    settings = _settings(superlevel, vertices, pixels, max_dim, threshold, field)
+    return compute(Holds.Image, _values(image, superlevel, "the image"), settings, progress)
 
 
 def diagrams_from_images(
     images: Iterable[ArrayLike],
     *,
     superlevel: bool = False,
+    pixels: Pixels | None = None,
     vertices: bool = False,
-    max_dim: int = 1,
+    max_dim: int = MAX_DIM,
     threshold: float | None = None,
-    field: int = 2,
+    field: int = FIELD,
     progress: bool = False,
 ) -> list[Diagram]:
     """Return the `diagram_from_image` of each image, computed in parallel.
 
     `images` is a list, whose shapes may differ, or an array with one image at each first index.
     """
-    arrays = [_pixels(image, superlevel, f"image {index}") for index, image in enumerate(images)]
-    common = ((bool(superlevel), bool(vertices)), (None, max_dim, threshold, field))
-    answers = with_bar(progress, partial(_lamph.diagrams_from_images, arrays, *common))
-    return [Diagram(bars) for bars in answers]
+    arrays = [_values(image, superlevel, f"image {index}") for index, image in enumerate(images)]
+    settings = _settings(superlevel, vertices, pixels, max_dim, threshold, field)
+    answers = with_bar(progress, partial(_lamph.batch, Holds.Image, arrays, 0, settings))
+    return list(map(assemble, answers))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _lamph
 from ._arrays import Floats, as_table
+from ._defaults import DEFAULTS
 from ._progress import with_bar
 
 
@@ -41,8 +42,8 @@ class Loops(list[Loop]):
 def loops(
     points: ArrayLike,
     *,
-    level: float = 0.05,
-    seed: int = 0,
+    level: float = DEFAULTS["loops"]["level"],
+    seed: int = DEFAULTS["loops"]["seed"],
     landmarks: int | None = None,
     progress: bool = False,
 ) -> Loops:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from numpy.typing import ArrayLike
 
 from ._compute import diagrams
+from ._defaults import FIELD, MAX_DIM
 from ._diagram import Diagram
 from ._estimator import Transformer
 from ._filtrations import Filtration, Lambda
@@ -22,9 +23,9 @@ class Persistence(Transformer):
     """
 
     filtration: Filtration = dataclasses.field(default_factory=Lambda)
-    max_dim: int = 1
+    max_dim: int = MAX_DIM
     threshold: float | None = None
-    field: int = 2
+    field: int = FIELD
 
     def fit(self, X: Iterable[ArrayLike], y: object = None) -> Persistence:
         """Do nothing."""

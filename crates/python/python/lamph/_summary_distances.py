@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _lamph
 from ._arrays import Floats, as_floats
-from ._distances import Ground
+from ._metric import GROUND, ORDER, Ground, as_metric
 from ._vectors import Vectorizer
 
 
@@ -49,8 +49,8 @@ def transport(
     *,
     vectorizer: Vectorizer | None = None,
     spacing: float | Sequence[float] | None = None,
-    order: float = 1,
-    ground: Ground = "chebyshev",
+    order: float = ORDER,
+    ground: Ground = GROUND,
 ) -> float:
     """Return the exact cost of moving the mass of grid `a` into the shape of grid `b`.
 
@@ -64,7 +64,7 @@ def transport(
     """
     stacks = [as_floats(a, "a")[None], as_floats(b, "b")[None]]
     (first, second), cells = _on_grid(stacks, vectorizer, spacing)
-    return _lamph.transport(first, second, cells, (order, ground, 0))
+    return _lamph.transport(first, second, cells, as_metric("wasserstein", order, ground, None))
 
 
 def pairwise_transport(
@@ -73,8 +73,8 @@ def pairwise_transport(
     *,
     vectorizer: Vectorizer | None = None,
     spacing: float | Sequence[float] | None = None,
-    order: float = 1,
-    ground: Ground = "chebyshev",
+    order: float = ORDER,
+    ground: Ground = GROUND,
 ) -> Floats:
     """Return the `transport` costs between all `grids`, in parallel.
 
@@ -83,7 +83,9 @@ def pairwise_transport(
     stacks = [as_floats(grids, "grids")] + ([] if others is None else [as_floats(others, "others")])
     tables, cells = _on_grid(stacks, vectorizer, spacing)
     columns = None if others is None else tables[1]
-    return _lamph.pairwise_transport(tables[0], columns, cells, (order, ground, 0))
+    return _lamph.pairwise_transport(
+        tables[0], columns, cells, as_metric("wasserstein", order, ground, None)
+    )
 
 
 def pairwise_lp(vectors: ArrayLike, others: ArrayLike | None = None, *, order: float = 2) -> Floats:

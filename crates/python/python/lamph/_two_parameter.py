@@ -9,8 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _lamph
-from ._arrays import Floats, as_clouds
+from ._arrays import Floats, as_clouds, as_pair
+from ._defaults import DEFAULTS
 from ._estimator import Transformer
+
+_DEFAULTS = DEFAULTS["two_parameter"]
 
 
 @dataclass(eq=False)
@@ -23,16 +26,24 @@ class TwoParameterLandscape(Transformer):
     `scales_` and `codensities_`. A row reshapes to (layers, codensities, scales).
     """
 
-    layers: int = 2
-    samples: int | Sequence[int] = 30
-    k: int = 1
+    layers: int = _DEFAULTS["layers"]
+    samples: int | Sequence[int] = _DEFAULTS["samples"][0]
+    k: int = DEFAULTS["codensity_k"]
     max_scale: float | None = None
     codensity_range: Sequence[float] | None = None
-    dim: int = 1
+    dim: int = _DEFAULTS["dim"]
 
     def fit(self, X: Iterable[ArrayLike], y: object = None) -> TwoParameterLandscape:
         """Fix the grid, from the clouds `X` where no setting does. `y` is ignored."""
-        self._fitted = _lamph.FittedSlices.fit(self, as_clouds(X))
+        ends = self.codensity_range
+        settings = {
+            "dim": self.dim,
+            "layers": self.layers,
+            "samples": as_pair(self.samples),
+            "max_scale": self.max_scale,
+            "function_range": None if ends is None else np.ravel(ends).tolist(),
+        }
+        self._fitted = _lamph.FittedSlices.fit(settings, self.k, as_clouds(X))
         self.scales_, self.codensities_ = map(np.array, self._fitted.grids())
         return self
 

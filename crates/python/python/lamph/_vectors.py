@@ -2,7 +2,8 @@
 
 Each takes a list of diagrams, given as (k, 2) arrays of bars or as whole diagrams, of which
 dimension `dim` is used. Settings are checked by `fit`, which also takes those left as None
-from the scale of the data.
+from the scale of the data. Whole diagrams must have been made alike, and like those of the fit,
+unless `allow_mixed` is set.
 """
 
 from __future__ import annotations
@@ -15,8 +16,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _lamph
-from ._arrays import Floats
-from ._collections import as_collection
+from ._arrays import Floats, as_pair
+from ._collections import as_collection, as_list
+from ._defaults import DEFAULTS, DIM
 from ._estimator import Transformer
 
 Self = TypeVar("Self", bound="Vectorizer")
@@ -28,23 +30,46 @@ class Vectorizer(Transformer):
 
     _name: ClassVar[str]
     _axes: ClassVar[int] = 1
-    range: ArrayLike | None
     dim: int
+    allow_mixed: bool
+    #: The dimension of the fit, and records that stand for its diagrams.
+    #: Pickles of format version 1 have neither.
+    _fitted_dim: int | None = None
+    _fitted_on: Sequence[_lamph.Provenance] = ()
 
     def fit(self: Self, X: Iterable[Any], y: object = None) -> Self:
         """Fix the grid, from the diagrams `X` where no setting does. `y` is ignored."""
-        self._fitted = _lamph.Fitted.fit(self, as_collection(X, self.dim))
-        vars(self).update(self._fitted.attributes())
+        self._fit(X)
         return self
 
     def transform(self, X: Iterable[Any]) -> Floats:
         """Return one row of features for each diagram."""
-        return self._model().transform(as_collection(X, self.dim))
+        model = self._model()
+        dim = self.dim if self._fitted_dim is None else self._fitted_dim
+        return model.transform(self._bars(X, dim, self._fitted_on)[0])
 
     def fit_transform(self, X: Iterable[Any], y: object = None) -> Floats:
         """`fit` to the diagrams, then `transform` them."""
-        bars = as_collection(X, self.dim)
-        return self.fit(bars).transform(bars)
+        bars = self._fit(X)
+        return self._fitted.transform(bars)
+
+    def _fit(self, diagrams: Iterable[Any]) -> list[Floats]:
+        bars, records = self._bars(diagrams, self.dim, ())
+        self._fitted = _lamph.Fitted.fit(self._name, self._parameters(), bars)
+        self._fitted_dim = self.dim
+        self._fitted_on = records
+        vars(self).update(self._fitted.attributes())
+        return bars
+
+    def _bars(
+        self, diagrams: Iterable[Any], dim: int, fitted_on: Sequence[_lamph.Provenance]
+    ) -> tuple[list[Floats], list[_lamph.Provenance]]:
+        """The bars of each diagram, checked, and the records that stand for them all."""
+        items = as_list(diagrams)
+        bars = as_collection(items, dim)
+        if bars is items:
+            return bars, []
+        return bars, _lamph.check([("diagram", items)], [dim], bool(self.allow_mixed), fitted_on)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """Return a name for each feature."""
@@ -54,15 +79,28 @@ class Vectorizer(Transformer):
         self._require_fit()
         return self._fitted
 
-    def _ranges(self) -> list[list[float] | None]:
-        """The horizontal and the vertical range."""
-        if self.range is None:
-            return [None, None]
-        ends = np.asarray(self.range, dtype=np.float64).ravel()
-        if len(ends) not in (2, 2 * self._axes):
-            also = ", or such a pair for each axis" if self._axes == 2 else ""
-            raise ValueError(f"range = {self.range!r} is no range; give (low, high){also}")
-        return [ends[:2].tolist(), ends[-2:].tolist()]
+    def _parameters(self) -> dict[str, Any]:
+        """The settings of the summary, with a pair of numbers for each range and resolution."""
+        given = self.get_params(deep=False)
+        del given["dim"], given["allow_mixed"]
+        if "resolution" in given:
+            given["resolution"] = as_pair(given["resolution"])
+        if given.get("y_range") is not None:
+            given["y_range"] = _ends("y_range", given["y_range"], 1)
+        if given["range"] is not None:
+            ends = _ends("range", given["range"], self._axes if given.get("y_range") is None else 1)
+            given["range"] = ends[:2]
+            if len(ends) == 4:
+                given["y_range"] = ends[2:]
+        return given
+
+
+def _ends(name: str, given: ArrayLike, axes: int) -> list[float]:
+    ends: list[float] = np.asarray(given, dtype=np.float64).ravel().tolist()
+    if len(ends) not in (2, 2 * axes):
+        also = ", or such a pair for each axis" if axes == 2 else ""
+        raise ValueError(f"{name} = {given!r} is no range; give (low, high){also}")
+    return ends
 
 
 @dataclass(eq=False)
@@ -75,9 +113,10 @@ class BettiCurve(Vectorizer):
     """
 
     _name = "betti"
-    samples: int = 100
+    samples: int = DEFAULTS["betti"]["samples"]
     range: ArrayLike | None = None
-    dim: int = 1
+    dim: int = DIM
+    allow_mixed: bool = False
 
 
 @dataclass(eq=False)
@@ -89,11 +128,12 @@ class Landscape(Vectorizer):
     """
 
     _name = "landscape"
-    layers: int = 5
-    samples: int = 100
+    layers: int = DEFAULTS["landscape"]["layers"]
+    samples: int = DEFAULTS["landscape"]["samples"]
     range: ArrayLike | None = None
-    infinite: Infinite = "clamp"
-    dim: int = 1
+    infinite: Infinite = DEFAULTS["landscape"]["infinite"]
+    dim: int = DIM
+    allow_mixed: bool = False
 
 
 @dataclass(eq=False)
@@ -101,11 +141,12 @@ class Silhouette(Vectorizer):
     """The mean of the tents of a `Landscape`, weighted by their bars' lengths to the `power`."""
 
     _name = "silhouette"
-    power: float = 1.0
-    samples: int = 100
+    power: float = DEFAULTS["silhouette"]["power"]
+    samples: int = DEFAULTS["silhouette"]["samples"]
     range: ArrayLike | None = None
-    infinite: Infinite = "clamp"
-    dim: int = 1
+    infinite: Infinite = DEFAULTS["silhouette"]["infinite"]
+    dim: int = DIM
+    allow_mixed: bool = False
 
 
 @dataclass(eq=False)
@@ -117,8 +158,9 @@ class Entropy(Vectorizer):
 
     _name = "entropy"
     range: ArrayLike | None = None
-    infinite: Infinite = "clamp"
-    dim: int = 1
+    infinite: Infinite = DEFAULTS["entropy"]["infinite"]
+    dim: int = DIM
+    allow_mixed: bool = False
 
 
 @dataclass(eq=False)
@@ -126,10 +168,10 @@ class PersistenceImage(Vectorizer):
     """Gaussians at (birth, persistence), weighted by persistence and integrated over pixels.
 
     `resolution` is one number, or the pixels along birth and along persistence. `range` is
-    (low, high) for both axes, or four numbers, the births' first. `bandwidth` is the standard
-    deviation, by default a tenth of the persistence range. A bar that never dies has the top of
-    that range as its length, or is left out with `infinite="drop"`. Whole diagrams give their
-    dimension `dim`.
+    (low, high) for both axes, unless `y_range` gives the vertical one; or it is four numbers, the
+    births' first. `bandwidth` is the standard deviation, by default a tenth of the persistence
+    range. A bar that never dies has the top of that range as its length, or is left out with
+    `infinite="drop"`. Whole diagrams give their dimension `dim`.
 
     A vector lists rows of pixels from the lowest persistence up. Fitting sets `birth_edges_`,
     `persistence_edges_` and `bandwidth_`.
@@ -137,11 +179,13 @@ class PersistenceImage(Vectorizer):
 
     _name = "image"
     _axes = 2
-    resolution: int | Sequence[int] = 20
+    resolution: int | Sequence[int] = DEFAULTS["image"]["resolution"][0]
     bandwidth: float | None = None
     range: ArrayLike | None = None
-    infinite: Infinite = "clamp"
-    dim: int = 1
+    infinite: Infinite = DEFAULTS["image"]["infinite"]
+    dim: int = DIM
+    y_range: ArrayLike | None = None
+    allow_mixed: bool = False
 
 
 @dataclass(eq=False)
@@ -155,7 +199,9 @@ class Histogram(Vectorizer):
 
     _name = "histogram"
     _axes = 2
-    resolution: int | Sequence[int] = 20
+    resolution: int | Sequence[int] = DEFAULTS["histogram"]["resolution"][0]
     range: ArrayLike | None = None
-    infinite: Infinite = "clamp"
-    dim: int = 1
+    infinite: Infinite = DEFAULTS["histogram"]["infinite"]
+    dim: int = DIM
+    y_range: ArrayLike | None = None
+    allow_mixed: bool = False

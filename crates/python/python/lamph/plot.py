@@ -15,7 +15,8 @@ from numpy.typing import ArrayLike
 
 from ._arrays import as_table
 from ._collections import as_collection
-from ._filtrations import Filtration, Lambda
+from ._defaults import DIM
+from ._filtrations import Choice, named
 from ._lamph import Drawing
 from ._vectors import Vectorizer
 
@@ -71,12 +72,12 @@ def _bars(bars: Any, dim: int, as_barcode: bool) -> Drawing:
     return Drawing.bars(as_collection(list(bars) if whole else [[]] * dim + [bars], 0), as_barcode)
 
 
-def diagram(bars: Any, *, dim: int = 1, title: str | None = None) -> Figure:
+def diagram(bars: Any, *, dim: int = DIM, title: str | None = None) -> Figure:
     """Draw a whole diagram, or a (k, 2) array of bars of dimension `dim`, as points."""
     return Figure(_bars(bars, dim, False), title)
 
 
-def barcode(bars: Any, *, dim: int = 1, title: str | None = None) -> Figure:
+def barcode(bars: Any, *, dim: int = DIM, title: str | None = None) -> Figure:
     """Draw the 60 longest bars of each dimension as lines. `bars` is as in `diagram`."""
     return Figure(_bars(bars, dim, True), title)
 
@@ -103,13 +104,13 @@ def points(
 
 def filter_function(
     cloud: ArrayLike,
-    filtration: Filtration | None = None,
+    filtration: Choice = None,
     *,
     axes: tuple[str, str] = ("x", "y"),
     title: str | None = None,
 ) -> Figure:
     """Draw points in the plane over a heat map of their filter function, by default Λ's."""
-    function = Lambda() if filtration is None else filtration
+    function = named(filtration)
     return Figure(Drawing.points(as_table(cloud, "cloud"), axes, [], [], function), title)
 
 

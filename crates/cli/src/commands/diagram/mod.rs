@@ -9,16 +9,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use lamph::Context;
-use lamph::{Halt, MayHalt};
-use lamph_io::{DiagramFormat, Record};
-use rayon::prelude::*;
+use lamph::{Computed, Context, Halt, InputKind, MayHalt};
+use lamph_io::{DiagramFormat, ItemName, NamedFile, Search};
 
 use self::compute::ComputeArguments;
 use self::target::{OutputArguments, Target};
 use crate::console::{Console, refuse_unused};
 use crate::dataset::{DataArguments, Dataset, Item};
-use crate::inputs::{self, Input, Search, spell};
+use crate::inputs::{self, IMAGES, extension};
 use crate::output::Writer;
 
 /// Compute the persistence diagrams of points, distances, graphs or images
@@ -40,10 +38,10 @@ pub(crate) struct Arguments {
     compute: ComputeArguments,
 }
 
-/// A diagram, with its name as a relative path.
+/// A diagram, and the name of its files.
 struct Finished {
-    path: PathBuf,
-    record: Record,
+    name: ItemName,
+    computed: Computed,
 }
 
 /// One run of the command.
@@ -55,6 +53,7 @@ struct Job<'a> {
 }
 
 /// What became of one file: what to say about it, and each of its diagrams.
+#[derive(Default)]
 struct Outcome {
     columns: Vec<String>,
     notes: Vec<String>,
@@ -64,87 +63,99 @@ struct Outcome {
 impl Arguments {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
         self.data.validate()?;
-        self.compute.validate(self.data.input)?;
         let search = Search { extensions: self.data.extensions(), skip: &self.output.places() };
         let inputs = inputs::find(&self.paths, &search, console)?;
+        let settings = self.compute.settings(self.likely_kind(&inputs))?;
         let one_file = inputs::is_one_file(&self.paths);
-        let batch = !one_file || self.data.splits();
         let mut writer = Writer::new(&inputs, console);
-        self.data.vertex_values.iter().for_each(|path| writer.protect(path));
-        let target = Target::new(&self.output, batch, &writer)?;
+        if let Some(path) = &self.data.vertex_values {
+            writer.protect(path);
+        }
+        let is_batch = !one_file || self.data.splits();
+        let target = Target::new(&self.output, is_batch, &settings, &writer)?;
         if target.format() != Some(DiagramFormat::Json) {
-            refuse_unused(&[("cycles", self.compute.cycles)], "this format; add --format json")?;
+            let given = [("cycles", self.compute.generators)];
+            refuse_unused(&given, "this format; add --format json")?;
+        }
+        let names: Vec<_> = inputs.iter().map(|input| input.name_of(&[], one_file)).collect();
+        inputs::check_distinct(names.iter().map(ItemName::text))?;
+        if !self.data.splits() {
+            target.check(&names)?;
         }
         let vertices = self.data.read_vertex_values(&console.context)?;
         let job = Job { arguments: &self, vertices, target: &target, one_file };
-
-        let (mut finished, mut columns) = (Vec::new(), BTreeSet::new());
-        for (input, outcome) in inputs.iter().zip(job.all(&inputs, &console.context)) {
-            if !outcome.columns.is_empty() && columns.insert(outcome.columns.clone()) {
-                console.note(report::columns(
-                    &outcome.columns,
-                    (columns.len() > 1).then_some(&input.path),
-                ));
-            }
-            outcome.notes.iter().for_each(|note| console.note(note));
-            let alone = one_file && outcome.diagrams.len() == 1;
-            for diagram in outcome.diagrams {
-                match diagram {
-                    Ok(diagram) => finished.push(diagram),
-                    Err(error) if alone => return Err(error),
-                    Err(error) => console.fail(&error),
-                }
-            }
+        let finished = job.all(&inputs, console)?;
+        inputs::check_distinct(finished.iter().map(|one| one.name.text()))?;
+        for note in report::notes(&finished) {
+            console.note(note);
         }
-        report::differing_psi(&finished).iter().for_each(|note| console.note(note));
-        report::error_bound(&finished).iter().for_each(|note| console.note(note));
         target.finish(finished, console)
+    }
+
+    /// What the files hold, as far as can be told without opening them.
+    fn likely_kind(&self, inputs: &[NamedFile]) -> InputKind {
+        let extension = inputs.first().map_or_default(|input| extension(&input.path));
+        match self.data.input {
+            Some(format) => format.kind(),
+            None if self.compute.is_for_images() || IMAGES.contains(&&*extension) => {
+                InputKind::Image
+            }
+            None if ["dipha", "complex"].contains(&&*extension) => InputKind::Matrix,
+            None => InputKind::Points,
+        }
     }
 }
 
 impl Job<'_> {
-    /// Files share the memory budget, so one that is refused memory gets a second try, alone.
-    fn all(&self, inputs: &[Input], context: &Context) -> Vec<Outcome> {
-        if let [input] = inputs {
-            return vec![self.store(self.file(input, context))];
+    /// Does every file, and tells the console what became of each, in their order.
+    fn all(&self, inputs: &[NamedFile], console: &Console) -> Result<Vec<Finished>> {
+        let outcomes = lamph::batch(inputs, &console.context, |input, context| {
+            let outcome = self.file(input, context);
+            // A file that may get a second try must not be written yet.
+            let may_retry = outcome.is_out_of_memory() && !input.is_stdin();
+            if may_retry { Err(outcome) } else { Ok(self.store(outcome)) }
+        });
+        let mut finished = Vec::new();
+        let mut columns = BTreeSet::new();
+        for (input, outcome) in inputs.iter().zip(outcomes) {
+            let outcome = outcome.unwrap_or_else(|outcome| self.store(outcome));
+            if !outcome.columns.is_empty() && columns.insert(outcome.columns.clone()) {
+                let differing = (columns.len() > 1).then_some(&input.path);
+                console.note(report::columns(&outcome.columns, differing));
+            }
+            for note in &outcome.notes {
+                console.note(note);
+            }
+            let is_alone = self.one_file && outcome.diagrams.len() == 1;
+            for diagram in outcome.diagrams {
+                match diagram {
+                    Ok(diagram) => finished.push(diagram),
+                    Err(error) if is_alone => return Err(error),
+                    Err(error) => console.fail(&error),
+                }
+            }
         }
-        let (stage, silent) = (context.stage("diagrams", inputs.len()), context.silent());
-        let first_try = |input: &Input| {
-            let outcome = self.file(input, &silent);
-            _ = stage.advance(1);
-            (input.is_stdin() || !outcome.lacked_memory()).then(|| self.store(outcome))
-        };
-        let outcomes: Vec<_> = inputs.par_iter().with_max_len(1).map(first_try).collect();
-        let second_try = |input| self.store(self.file(input, &silent));
-        outcomes
-            .into_iter()
-            .zip(inputs)
-            .map(|(first, input)| first.unwrap_or_else(|| second_try(input)))
-            .collect()
+        Ok(finished)
     }
 
-    fn file(&self, input: &Input, context: &Context) -> Outcome {
+    fn file(&self, input: &NamedFile, context: &Context) -> Outcome {
+        self.try_file(input, context).unwrap_or_else(Outcome::failed)
+    }
+
+    fn try_file(&self, input: &NamedFile, context: &Context) -> Result<Outcome> {
         let Arguments { data, compute, .. } = self.arguments;
-        let read = || data.read(&input.open(context)?, self.vertices.as_deref(), context);
-        let computed = read()
-            .and_then(|set| Ok((compute.diagrams(&set, context).context(set.file.clone())?, set)));
-        let (records, Dataset { file, columns, items, notes, .. }) = match computed {
-            Ok(computed) => computed,
-            Err(error) => {
-                return Outcome {
-                    columns: Vec::new(),
-                    notes: Vec::new(),
-                    diagrams: vec![Err(error)],
-                };
-            }
+        let set = data.read(&input.open(context)?, self.vertices.as_deref(), context)?;
+        let results = compute.diagrams(&set, context).context(set.file.clone())?;
+        let Dataset { file, columns, items, notes, .. } = set;
+        let finish = |(Item { part, .. }, result): (Item, Result<Computed, lamph::Error>)| {
+            let place = || [std::slice::from_ref(&file), &part[..]].concat().join(", ");
+            let mut computed = result.with_context(place)?;
+            let name = input.name_of(&part, self.one_file);
+            computed.name = Some(name.text().to_owned());
+            Ok(Finished { name, computed })
         };
-        let finish = |(Item { part, .. }, record): (Item, Result<Record, lamph::Error>)| {
-            let record = record
-                .with_context(|| [std::slice::from_ref(&file), &part[..]].concat().join(", "))?;
-            let path = input.name_of(&part, self.one_file);
-            Ok(Finished { record: Record { name: Some(spell(&path)), ..record }, path })
-        };
-        Outcome { columns, notes, diagrams: items.into_iter().zip(records).map(finish).collect() }
+        let diagrams = items.into_iter().zip(results).map(finish).collect();
+        Ok(Outcome { columns, notes, diagrams })
     }
 
     /// Writes the diagrams that have files of their own at once, so that an interruption loses little.
@@ -155,11 +166,22 @@ impl Job<'_> {
 }
 
 impl Outcome {
-    fn lacked_memory(&self) -> bool {
-        self.diagrams.iter().filter_map(|diagram| diagram.as_ref().err()).any(|error| {
+    fn failed(error: anyhow::Error) -> Self {
+        Self { diagrams: vec![Err(error)], ..Self::default() }
+    }
+}
+
+impl From<Halt> for Outcome {
+    fn from(halt: Halt) -> Self {
+        Self::failed(halt.into())
+    }
+}
+
+impl MayHalt for Outcome {
+    fn halt(&self) -> Option<&Halt> {
+        self.diagrams.iter().filter_map(|diagram| diagram.as_ref().err()).find_map(|error| {
             let reading = error.downcast_ref().and_then(lamph_io::Error::halt);
-            let computing = error.downcast_ref().and_then(lamph::Error::halt);
-            matches!(reading.or(computing), Some(Halt::OutOfMemory { .. }))
+            reading.or(error.downcast_ref().and_then(lamph::Error::halt))
         })
     }
 }

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use lamph_io::Record;
-use serde_json::Value;
+use lamph::{Computed, InputKind, Parameters, Provenance};
 
 use super::Finished;
 use crate::console::{brief, count, printable, tabulate};
@@ -18,12 +17,15 @@ pub(super) fn columns(columns: &[String], from: Option<&PathBuf>) -> String {
     format!("{place}using {} as coordinates: {list}", count(columns.len(), "column"))
 }
 
-fn setting<'a>(record: &'a Record, name: &str) -> &'a Value {
-    record.settings.as_ref().map_or(&Value::Null, |settings| &settings[name])
+/// What the user should know about the diagrams as a whole.
+pub(super) fn notes(finished: &[Finished]) -> impl Iterator<Item = String> {
+    let records: Vec<_> =
+        finished.iter().filter_map(|one| one.computed.provenance.as_ref()).collect();
+    differing_psi(&records).into_iter().chain(error_bound(&records))
 }
 
-pub(super) fn differing_psi(finished: &[Finished]) -> Option<String> {
-    let all = || finished.iter().filter_map(|one| setting(&one.record, "psi").as_u64());
+fn differing_psi(records: &[&Provenance]) -> Option<String> {
+    let all = || records.iter().filter_map(|record| record.filter().lambda()?.psi);
     let (least, most) = (all().min()?, all().max()?);
     (least < most).then(|| {
         format!(
@@ -34,26 +36,36 @@ pub(super) fn differing_psi(finished: &[Finished]) -> Option<String> {
 }
 
 /// How far the diagrams of landmarks can be from the exact ones.
-pub(super) fn error_bound(finished: &[Finished]) -> Option<String> {
-    let bounds = finished.iter().filter_map(|one| setting(&one.record, "error_bound").as_f64());
-    let bound = bounds.reduce(f64::max)?;
+fn error_bound(records: &[&Provenance]) -> Option<String> {
+    let bound = records.iter().filter_map(|record| record.error_bound).reduce(f64::max)?;
     Some(format!("with these landmarks, the bottleneck error is at most {bound}"))
 }
 
-pub(super) fn one(record: &Record) -> String {
-    let unit = match setting(record, "input").as_str() {
-        Some("image") => "pixel",
-        _ => "point",
-    };
-    let size = count(setting(record, "size").as_u64().unwrap_or(0) as usize, unit);
-    let names = ["filtration", "psi", "partitions", "seed", "k", "sigma", "threshold", "landmarks"];
-    let known =
-        names.iter().map(|name| (name, setting(record, name))).filter(|(_, v)| !v.is_null());
-    let settings: String =
-        known.map(|(name, value)| format!(", {name} {value}").replace('"', "")).collect();
-    let mut text =
-        format!("{}: {size}{settings}\n", printable(record.name.as_deref().unwrap_or_default()));
-    for (dim, bars) in record.diagram.dimensions().enumerate() {
+/// The size of the input, and the settings that a person may want to see.
+fn how_made(record: &Provenance) -> String {
+    fn show(name: &str, value: Option<impl std::fmt::Display>) -> String {
+        value.map_or_default(|value| format!(", {name} {value}"))
+    }
+    let given = Parameters::from(record.settings);
+    [
+        count(record.size, if record.input == InputKind::Image { "pixel" } else { "point" }),
+        show("filtration", given.filtration),
+        show("psi", given.psi),
+        show("partitions", given.partitions),
+        show("eta", given.eta.filter(|eta| eta.is_finite())),
+        show("seed", given.seed),
+        show("k", given.k),
+        show("sigma", given.sigma.map(brief)),
+        show("threshold", given.threshold),
+        show("landmarks", given.landmarks),
+    ]
+    .concat()
+}
+
+pub(super) fn one(computed: &Computed) -> String {
+    let name = printable(computed.name.as_deref().unwrap_or_default());
+    let mut text = format!("{name}: {}\n", computed.provenance.as_ref().map_or_default(how_made));
+    for (dim, bars) in computed.diagram.dimensions().enumerate() {
         let longest = if bars.len() > 5 { ", of which the longest are" } else { "" };
         text += &format!("\nH{dim}: {}{longest}\n", count(bars.len(), "bar"));
         let header = ["", "birth", "death", "length"].map(String::from).into();
@@ -67,16 +79,16 @@ pub(super) fn one(record: &Record) -> String {
     text + "\nSave every bar with -o diagram.csv, or draw them with --plot diagram.svg\n"
 }
 
-pub(super) fn several(records: &[Record]) -> String {
-    let top = records[0].diagram.max_dim();
+pub(super) fn several(diagrams: &[Computed]) -> String {
+    let top = diagrams[0].diagram.max_dim();
     let mut header = vec!["name".to_owned(), "size".to_owned()];
     header
         .extend((0..=top).map(|dim| format!("H{dim} bars")).chain([format!("longest in H{top}")]));
-    let rows = records.iter().map(|record| {
-        let mut row =
-            vec![record.name.clone().unwrap_or_default(), setting(record, "size").to_string()];
-        row.extend(record.diagram.dimensions().map(|bars| bars.len().to_string()));
-        let longest = record.diagram.get(top).and_then(<[_]>::first);
+    let rows = diagrams.iter().map(|computed| {
+        let size = computed.provenance.as_ref().map_or_default(|made| made.size.to_string());
+        let mut row = vec![computed.name.clone().unwrap_or_default(), size];
+        row.extend(computed.diagram.dimensions().map(|bars| bars.len().to_string()));
+        let longest = computed.diagram.get(top).and_then(<[_]>::first);
         row.extend(longest.map(|bar| brief(bar.persistence())));
         row
     });

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use lamph_io::{DiagramFormat, write_diagram, write_named};
+use lamph::Settings;
+use lamph_io::{DiagramFormat, Folder, ItemName, update_record, write_diagram, write_named};
 
 use super::{Finished, report};
 use crate::console::{Console, Usage, count};
 use crate::inputs::extension;
-use crate::output::{Figures, Writer, file_in, is_for_a_person, names_a_folder, not_text};
+use crate::output::{Figures, Writer, is_for_a_person, names_a_folder, not_text};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -48,7 +49,7 @@ impl OutputArguments {
 
 enum Place<'a> {
     /// A file for each diagram.
-    Folder(&'a Path, DiagramFormat),
+    Folder(Folder),
     /// Everything in one file, or on standard output. No format means a summary.
     Together(Option<&'a Path>, Option<DiagramFormat>),
 }
@@ -64,21 +65,18 @@ impl<'a> Target<'a> {
     pub(super) fn new(
         arguments: &'a OutputArguments,
         batch: bool,
+        settings: &Settings,
         writer: &'a Writer,
     ) -> Result<Self> {
-        let (output, plot) = (arguments.output.as_deref(), arguments.plot.as_deref());
+        let output = arguments.output.as_deref();
         writer.check(arguments.output.iter().chain(&arguments.plot))?;
         let file = output.filter(|path| !names_a_folder(path));
-        let by_extension = match file.map(extension).as_deref() {
-            Some("csv") => Some(DiagramFormat::Csv),
-            Some("json") => Some(DiagramFormat::Json),
-            Some("pers") => Some(DiagramFormat::Pers),
-            Some("bin" | "bincode") => Some(DiagramFormat::Bincode),
-            Some(other @ ("svg" | "png" | "npy" | "xlsx")) => bail!(Usage(format!(
+        if let Some(other @ ("svg" | "png" | "npy" | "xlsx")) = file.map(extension).as_deref() {
+            bail!(Usage(format!(
                 "diagrams are written as .csv, .json, .pers or .bin, not .{other}; --plot draws one"
-            ))),
-            _ => None,
-        };
+            )));
+        }
+        let by_extension = file.and_then(DiagramFormat::of);
         let format = match arguments.format {
             Some(Format::Summary) => None,
             Some(Format::Csv) => Some(DiagramFormat::Csv),
@@ -94,54 +92,78 @@ impl<'a> Target<'a> {
             (Some(path), Some(format))
                 if file.is_none() || batch && by_extension.is_none() && !is_stream(path) =>
             {
-                Place::Folder(path, format)
+                Place::Folder(Folder::open(path, format, |old| old.difference_from(settings))?)
             }
             (_, Some(format)) if batch && !format.holds_several() => {
                 bail!(Usage("this format holds one diagram a file; name a folder with -o".into()))
             }
             _ => Place::Together(output, format),
         };
-        let figures = plot.map(|path| Figures::new(path, batch)).transpose()?;
+        let figures =
+            arguments.plot.as_deref().map(|path| Figures::new(path, batch)).transpose()?;
         Ok(Self { place, figures, batch, writer })
     }
 
     pub(super) fn format(&self) -> Option<DiagramFormat> {
-        match self.place {
-            Place::Folder(_, format) => Some(format),
-            Place::Together(_, format) => format,
+        match &self.place {
+            Place::Folder(folder) => Some(folder.format()),
+            Place::Together(_, format) => *format,
         }
     }
 
-    /// Writes the files that are this diagram's alone.
+    /// Fails if diagrams with these names would leave unlike ones of an earlier run among them.
+    pub(super) fn check(&self, names: &[ItemName]) -> Result<()> {
+        match &self.place {
+            Place::Folder(folder) => Ok(folder.check(names)?),
+            Place::Together(..) => Ok(()),
+        }
+    }
+
+    /// Writes the files that are this diagram's alone. In a folder of unlike diagrams they wait
+    /// until it is known that all of those will be replaced.
     pub(super) fn store(&self, finished: Finished) -> Result<Finished> {
-        let Finished { path: name, record } = &finished;
-        if let Place::Folder(folder, format) = self.place {
-            let path = file_in(folder, name, format.extension());
-            self.writer.write(Some(&path), |out| write_diagram(out, record, format))?;
+        if let Place::Folder(folder) = &self.place
+            && folder.takes_any()
+        {
+            self.write_into(folder, &finished)?;
         }
         if let Some(figures) = &self.figures {
-            figures.write(name, lamph_plot::diagram(&record.diagram), self.writer)?;
+            let figure = lamph_plot::diagram(&finished.computed.diagram);
+            figures.write(&finished.name, figure, self.writer)?;
         }
         Ok(finished)
     }
 
+    fn write_into(&self, folder: &Folder, Finished { name, computed }: &Finished) -> Result<()> {
+        self.writer.make(&folder.path(name), || Ok(folder.write(name, computed)?))
+    }
+
     /// Writes what the diagrams share.
     pub(super) fn finish(&self, finished: Vec<Finished>, console: &Console) -> Result<()> {
-        let records: Vec<_> = finished.into_iter().map(|finished| finished.record).collect();
-        match self.place {
-            _ if records.is_empty() => Ok(()),
-            Place::Folder(folder, _) => {
-                let diagrams = count(records.len(), "diagram");
-                console.note(format_args!("wrote {diagrams} to {}", folder.display()));
+        match &self.place {
+            _ if finished.is_empty() => Ok(()),
+            Place::Folder(folder) => {
+                if !folder.takes_any() {
+                    folder.check(finished.iter().map(|one| &one.name))?;
+                    finished.iter().try_for_each(|one| self.write_into(folder, one))?;
+                }
+                folder.finish()?;
+                let diagrams = count(finished.len(), "diagram");
+                console.note(format_args!("wrote {diagrams} to {}", folder.root().display()));
                 Ok(())
             }
-            Place::Together(path, format) => {
+            &Place::Together(path, format) => {
+                let diagrams: Vec<_> = finished.into_iter().map(|one| one.computed).collect();
                 self.writer.write(path, |out| match (format, self.batch) {
-                    (None, false) => write!(out, "{}", report::one(&records[0])),
-                    (None, true) => write!(out, "{}", report::several(&records)),
-                    (Some(format), false) => write_diagram(out, &records[0], format),
-                    (Some(format), true) => write_named(out, &records, format),
-                })
+                    (None, false) => write!(out, "{}", report::one(&diagrams[0])),
+                    (None, true) => write!(out, "{}", report::several(&diagrams)),
+                    (Some(format), false) => write_diagram(out, &diagrams[0], format),
+                    (Some(format), true) => write_named(out, &diagrams, format),
+                })?;
+                match path.filter(|path| !self.batch && format.is_some() && path.is_file()) {
+                    Some(path) => Ok(update_record(path, &diagrams[0])?),
+                    None => Ok(()),
+                }
             }
         }
     }

@@ -1,0 +1,26 @@
+//! What in a diagram is more than chance.
+//!
+//! [`loops`] says how many holes a cloud has, how sure that is, and where they lie.
+//!
+//! ```
+//! use lamph_statistics::geometry::PointCloud;
+//! use lamph_statistics::{Context, LoopOptions, loops};
+//!
+//! let angles = (0..80).map(|i| f64::from(i) * std::f64::consts::TAU / 80.0);
+//! let ring = PointCloud::from_rows(angles.map(|angle| [5.0 + angle.cos(), angle.sin()]))?;
+//! let found = loops(&ring, &LoopOptions::default(), &Context::default())?.loops;
+//! assert!(found.len() == 1 && (found[0].centre[0] - 5.0).abs() < 0.05);
+//! # Ok::<(), lamph_statistics::Error>(())
+//! ```
+
+mod loops;
+
+// The types of the interface come with it, so that this crate is all that a user must depend on.
+pub use lamph_geometry as geometry;
+pub use lamph_pipeline::{Context, Error, Halt, MayHalt};
+
+pub use loops::{Loop, LoopOptions, Loops, loops};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
