@@ -120,7 +120,10 @@ fn read_jpeg(bytes: &[u8], pixels: &mut Pixels, context: &Context) -> Result<Vec
     // A lenient decoder fills the rest of a truncated image with grey.
     let options = DecoderOptions::default().set_strict_mode(true);
     let options = options.set_max_width(usize::MAX).set_max_height(usize::MAX);
-    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    // The tiff crate decodes from a vector. Doing likewise spares compiling the decoder twice.
+    let (copy, _copied) =
+        BudgetVec::collect(bytes.iter().copied(), CONTENTS, context)?.into_parts();
+    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(copy), options);
     decoder.decode_headers().map_err(damaged)?;
     let (columns, rows) = decoder.dimensions().unwrap_or_default();
     pixels.expect(rows, columns)?;
