@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use lamph::{Comparison, Computed};
-use lamph_io::{DiagramFormat, NamedFile, ReadOptions, Search, label, read_collection, write_row};
+use lamph_io::{Cause, NamedFile, ReadOptions, Search, label, read_collection, write_row};
 
 use crate::console::Console;
 use crate::inputs;
@@ -23,7 +23,7 @@ pub(crate) struct CheckArguments {
 }
 
 pub(crate) fn find(paths: &[PathBuf], console: &Console) -> Result<Vec<NamedFile>> {
-    inputs::find(paths, &Search { extensions: &[DiagramFormat::EXTENSIONS], skip: &[] }, console)
+    inputs::find(paths, &Search::DIAGRAMS, console)
 }
 
 impl CheckArguments {
@@ -39,16 +39,33 @@ impl CheckArguments {
         console: &Console,
     ) -> Result<Vec<Computed>> {
         let dim = dims.first().copied().unwrap_or(Comparison::DEFAULT_DIM);
-        let options = ReadOptions { dim, assume_max_dim: self.assume_max_dim };
+        let Self { allow_mixed, assume_max_dim } = *self;
+        let options = ReadOptions { dim, assume_max_dim, allow_mixed };
         let collection = read_collection(files, &options, &console.context);
         for error in collection.errors {
-            if files.len() == 1 {
+            // What is left of a mixed folder would pass for the whole of it.
+            if files.len() == 1 || matches!(error.cause, Cause::Unrecorded(_)) {
                 return Err(error.into());
             }
             console.fail(&error.into());
         }
         ensure!(!collection.diagrams.is_empty(), "none of the files could be read as a diagram");
+        note_unchecked(collection.diagrams.iter(), console);
         Ok(collection.diagrams)
+    }
+}
+
+/// Tells of a diagram that is compared on trust with others whose settings are known.
+pub(crate) fn note_unchecked<'a>(
+    diagrams: impl Iterator<Item = &'a Computed> + Clone,
+    console: &Console,
+) {
+    if let Some(bare) = diagrams.clone().find(|one| one.provenance.is_none())
+        && diagrams.into_iter().any(|one| one.provenance.is_some())
+    {
+        let name = bare.name.as_deref().unwrap_or_default();
+        console
+            .note(format_args!("{name} has no record of its settings to check; .json keeps one"));
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use lamph_runtime::{SimdLevel, dispatch};
+
 use crate::{Error, LevelSets, Pixels};
 
 /// A signal, picture or volume, and the way in which it filters a cubical complex.
@@ -49,7 +51,10 @@ impl<'a> Image<'a> {
             return Err(Error::ImageShape { shape, len: values.len() });
         }
         // Without an early exit the common case is a vector loop.
-        if values.iter().fold(false, |found, value| found | value.is_nan()) {
+        let has_nan = dispatch!(SimdLevel::default(), _ => {
+            values.iter().fold(0, |found, value| found | u64::from(value.is_nan())) != 0
+        });
+        if has_nan {
             let mut index = values.iter().take_while(|value| !value.is_nan()).count();
             let mut position = vec![0; shape.len()];
             for (coordinate, side) in position.iter_mut().zip(&shape).rev() {

@@ -9,10 +9,8 @@ use lamph_runtime::Context;
 use rayon::prelude::*;
 
 use crate::diagram::{self, Contents};
-use crate::record::{self, Entry, Record, folder_of};
-use crate::{
-    Cause, DiagramFormat, Error, ItemName, Listing, NamedFile, Search, find_files, limits,
-};
+use crate::record::{self, Entry, folder_of};
+use crate::{Cause, Error, ItemName, NamedFile, limits};
 
 /// What files of diagrams may leave unsaid.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,22 +19,13 @@ pub struct ReadOptions {
     pub dim: usize,
     /// Vouches that the diagrams with no record were computed up to this dimension.
     pub assume_max_dim: Option<usize>,
+    /// Accepts files with no record among those that their folder has a record of.
+    pub allow_mixed: bool,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { dim: Comparison::DEFAULT_DIM, assume_max_dim: None }
-    }
-}
-
-impl ReadOptions {
-    /// [`find_files`], for diagrams.
-    ///
-    /// # Errors
-    ///
-    /// If a folder has no file that may be a diagram.
-    pub fn find(paths: &[PathBuf]) -> Result<Listing, Error> {
-        find_files(paths, &Search { extensions: &[DiagramFormat::EXTENSIONS], skip: &[] })
+        Self { dim: Comparison::DEFAULT_DIM, assume_max_dim: None, allow_mixed: false }
     }
 }
 
@@ -64,27 +53,34 @@ struct Loaded<'a> {
 /// Reads the diagrams of `files` in parallel, with what the records of their folders say.
 ///
 /// A bare table of bars with no record cannot tell an empty dimension from one that was not computed.
-/// It is taken to have the dimensions in which any such table of its own file or folder has a bar.
-/// A diagram that a folder holds in several formats counts once.
+/// It is taken to have the dimensions in which any such table has a bar that is in its own file, or
+/// beside it in a folder that was named as a whole. A diagram that a folder holds in several formats
+/// counts once.
 pub fn read_collection(
     files: &[NamedFile],
     options: &ReadOptions,
     context: &Context,
 ) -> Collection {
     let mut collection = Collection::default();
+    // A link has the record of the file that it leads to.
+    let real = |file: &NamedFile| match file.path.is_symlink() {
+        true => file.path.canonicalize().unwrap_or_else(|_| file.path.clone()),
+        false => file.path.clone(),
+    };
+    let paths: Vec<_> = files.iter().map(|file| (!file.is_stdin()).then(|| real(file))).collect();
     let mut records = HashMap::new();
-    for file in files.iter().filter(|file| !file.is_stdin()) {
-        let folder = folder_of(&file.path);
+    for folder in paths.iter().flatten().map(|path| folder_of(path)) {
         records.entry(folder).or_insert_with(|| {
             record::read(folder).map_err(|error| collection.errors.push(error)).unwrap_or_default()
         });
     }
+    let entry =
+        |path: &PathBuf| records[folder_of(path)].get(&*path.file_name()?.to_string_lossy());
     let stage = context.stage("reading", files.len());
-    let results: Vec<_> = (files.par_iter())
-        .map(|file| {
+    let results: Vec<_> = (files.par_iter().zip(&paths))
+        .map(|(file, path)| {
             stage.advance(1).map_err(|halt| Error::in_file(&file.path, halt))?;
-            let record = records.get(folder_of(&file.path)).filter(|_| !file.is_stdin());
-            load(file, record, files.len() == 1, options, context)
+            load(file, path.as_ref().and_then(entry), files.len() == 1, options, context)
         })
         .collect();
 
@@ -97,6 +93,9 @@ pub fn read_collection(
     }
     fill_in_dimensions(&mut loaded, options.assume_max_dim.unwrap_or(0).min(limits::DIMENSION));
     drop_copies(&mut loaded, &mut collection.errors);
+    if !options.allow_mixed {
+        drop_unrecorded(&mut loaded, &mut collection.errors);
+    }
     collection.has_batch = loaded.iter().any(|file| file.is_batch);
     collection.diagrams = loaded.into_iter().flat_map(|file| file.contents.diagrams).collect();
     collection
@@ -104,7 +103,7 @@ pub fn read_collection(
 
 fn load<'a>(
     file: &'a NamedFile,
-    record: Option<&'a Record>,
+    entry: Option<&'a Entry>,
     is_alone: bool,
     options: &ReadOptions,
     context: &Context,
@@ -112,7 +111,6 @@ fn load<'a>(
     let mut contents = diagram::read(&file.open(context)?, options.dim)?;
     let mut name = ItemName::of_path(&file.name).text().to_owned();
     let is_batch = contents.diagrams.iter().any(|computed| computed.name.is_some());
-    let entry = record.and_then(|record| record.get(&*file.path.file_name()?.to_string_lossy()));
     let entry = entry
         .filter(|entry| matches!(&contents.diagrams[..], [only] if entry.describes(&only.diagram)));
     if let (Some(entry), [computed]) = (entry, &mut contents.diagrams[..]) {
@@ -144,22 +142,26 @@ fn extend_to(diagram: &mut Diagram, max_dim: usize) {
 }
 
 fn fill_in_dimensions(loaded: &mut [Loaded], vouched: usize) {
-    for together in loaded.chunk_by_mut(|a, b| a.file.origin == b.file.origin) {
-        let bare = together.iter().map(|file| &file.contents).filter(|contents| contents.is_bare);
-        let tops = bare.flat_map(|contents| &contents.diagrams).map(|one| one.diagram.max_dim());
-        let shown = tops.fold(vouched, usize::max);
-        for Loaded { contents, .. } in together {
-            let max_dim = if contents.is_bare { shown } else { vouched };
-            for computed in contents.diagrams.iter_mut().filter(|one| one.provenance.is_none()) {
-                extend_to(&mut computed.diagram, max_dim);
-            }
+    let mut shown = HashMap::new();
+    for Loaded { file, contents, .. } in loaded.iter().filter(|one| one.contents.is_bare) {
+        let top = shown.entry((file.origin, folder_of(&file.path))).or_insert(vouched);
+        *top = contents.diagrams.iter().map(|one| one.diagram.max_dim()).fold(*top, usize::max);
+    }
+    for Loaded { file, contents, .. } in loaded {
+        let place = (file.origin, folder_of(&file.path));
+        let max_dim = if contents.is_bare { shown[&place] } else { vouched };
+        for computed in contents.diagrams.iter_mut().filter(|one| one.provenance.is_none()) {
+            extend_to(&mut computed.diagram, max_dim);
         }
     }
 }
 
 /// Of a folder's files that differ only in their extensions and hold the same bars, keeps the one
-/// that says most. If lamph wrote both and their bars differ, one is out of date.
+/// that says most. If lamph wrote both and their bars differ, one is out of date, and neither is used.
 fn drop_copies(loaded: &mut [Loaded], errors: &mut Vec<Error>) {
+    let says = |one: &Computed| {
+        (one.provenance.is_some(), one.diagram.max_dim(), one.generators.is_some())
+    };
     let mut firsts = HashMap::<(usize, PathBuf), usize>::new();
     for at in 0..loaded.len() {
         let file = loaded[at].file;
@@ -170,22 +172,35 @@ fn drop_copies(loaded: &mut [Loaded], errors: &mut Vec<Error>) {
             continue;
         };
         let name = ItemName::of_path(&file.name.with_extension("")).text().to_owned();
-        let is_same = kept.diagram.bars().eq(copy.diagram.bars());
-        if is_same {
+        if kept.diagram.dimensions().zip(copy.diagram.dimensions()).all(|(own, other)| own == other)
+        {
             if says(copy) > says(kept) {
                 std::mem::swap(kept, copy);
             }
-            kept.name =
-                Some(first.entry.or(later.entry).map_or(name.clone(), |e| e.restore(&name)));
+            first.entry = first.entry.or(later.entry);
+            kept.name = Some(first.entry.map_or(name.clone(), |entry| entry.restore(&name)));
+            later.contents.diagrams.clear();
         } else if first.entry.is_some() && later.entry.is_some() {
             errors.push(Error::in_file(&file.path, Cause::SameName(name)));
-        } else {
-            continue;
+            first.contents.diagrams.clear();
+            later.contents.diagrams.clear();
         }
-        later.contents.diagrams.clear();
     }
 }
 
-fn says(computed: &Computed) -> [bool; 2] {
-    [computed.provenance.is_some(), computed.generators.is_some()]
+/// A file with no record among those that have one is of another run, or has been replaced.
+fn drop_unrecorded(loaded: &mut [Loaded], errors: &mut Vec<Error>) {
+    let recorded = || loaded.iter().filter(|one| one.entry.is_some()).map(|one| one.file);
+    let by_origin: HashMap<_, _> = recorded().map(|file| (file.origin, &file.path)).collect();
+    let by_folder: HashMap<_, _> =
+        recorded().map(|file| (folder_of(&file.path), &file.path)).collect();
+    for Loaded { file, contents, .. } in loaded.iter_mut().filter(|one| one.entry.is_none()) {
+        let beside = by_folder.get(folder_of(&file.path)).filter(|_| !file.is_stdin());
+        if let Some(other) = beside.or(by_origin.get(&file.origin))
+            && contents.diagrams.iter().any(|one| one.provenance.is_none())
+        {
+            errors.push(Error::in_file(&file.path, Cause::Unrecorded(other.display().to_string())));
+            contents.diagrams.clear();
+        }
+    }
 }

@@ -59,6 +59,12 @@ pub enum Cause {
         settings[0], settings[1]
     )]
     Leftover { file: String, settings: [String; 2] },
+    /// A folder has diagrams that its record describes, and others that may have been made otherwise.
+    #[error(
+        "its folder has no record of it, as it has of {0}, so the two may have been made \
+         differently; compute them together, or insist with `allow_mixed`"
+    )]
+    Unrecorded(String),
     /// The name of a file does not say how to write diagrams to it.
     #[error("{0}")]
     Destination(&'static str),

@@ -57,6 +57,12 @@ pub struct Search<'a> {
     pub skip: &'a [&'a Path],
 }
 
+impl Search<'static> {
+    /// For the files that may be diagrams.
+    pub const DIAGRAMS: Self =
+        Self { extensions: &[&["csv", "tsv", "txt", "json", "pers", "bin", "bincode"]], skip: &[] };
+}
+
 /// What [`find_files`] found.
 #[derive(Debug, Default)]
 #[non_exhaustive]

@@ -134,12 +134,13 @@ pub fn save_diagram(path: &Path, computed: &Computed) -> Result<(), Error> {
     update_record(path, computed)
 }
 
-/// Writes several diagrams: to one file if `path` ends in `.csv` or `.json`, and otherwise to a
+/// Writes several diagrams: to one file if `path` ends in `.csv` or `.json`, or to a
 /// folder, as CSV. Those without a name are numbered.
 ///
 /// ```
 /// use lamph_io::pipeline::{Filter, compute};
-/// use lamph_io::{Context, PointCloud, ReadOptions, read_collection, save_diagrams};
+/// use lamph_io::{Context, PointCloud, ReadOptions, Search};
+/// use lamph_io::{find_files, read_collection, save_diagrams};
 ///
 /// let context = Context::default();
 /// let points = PointCloud::from_rows([[0.0], [2.0]])?;
@@ -148,7 +149,7 @@ pub fn save_diagram(path: &Path, computed: &Computed) -> Result<(), Error> {
 ///
 /// let folder = tempfile::tempdir()?;
 /// save_diagrams(folder.path(), &[computed.clone()])?;
-/// let files = ReadOptions::find(&[folder.path().into()])?.files;
+/// let files = find_files(&[folder.path().into()], &Search::DIAGRAMS)?.files;
 /// assert_eq!(read_collection(&files, &ReadOptions::default(), &context).diagrams, [computed]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -158,8 +159,14 @@ pub fn save_diagram(path: &Path, computed: &Computed) -> Result<(), Error> {
 /// If two have one name, if the folder would be left with unlike diagrams of an earlier run, or if a
 /// file cannot be written.
 pub fn save_diagrams(path: &Path, diagrams: &[Computed]) -> Result<(), Error> {
-    const FORMATS: &str = "several diagrams are written to a .csv or .json file, or to a folder";
-    let digits = diagrams.len().saturating_sub(1).to_string().len();
+    const FORMATS: &str = "several diagrams are written to a .csv or .json file, or to a folder, whose name has no extension or ends in /";
+    if diagrams.is_empty() {
+        return Err(Error::in_file(
+            path,
+            Cause::Destination("there are no diagrams; give one or more"),
+        ));
+    }
+    let digits = (diagrams.len() - 1).to_string().len();
     let mut diagrams = diagrams.to_vec();
     let mut names = Vec::new();
     let mut files = HashSet::new();
@@ -174,13 +181,11 @@ pub fn save_diagrams(path: &Path, diagrams: &[Computed]) -> Result<(), Error> {
         }
         names.push(name);
     }
-    match DiagramFormat::of(path).filter(|_| !path.is_dir()) {
-        Some(format) if format.holds_several() => {
-            write_atomically(path, |out| write_named(out, &diagrams, format))
-                .map_err(|error| Error::in_file(path, error))
-        }
-        Some(_) => Err(Error::in_file(path, Cause::Destination(FORMATS))),
-        None => {
+    let is_folder = path.is_dir()
+        || path.extension().is_none()
+        || path.to_string_lossy().ends_with(std::path::is_separator);
+    match DiagramFormat::of(path) {
+        _ if is_folder => {
             let new = diagrams.iter().find_map(|computed| computed.provenance.as_ref());
             let folder = Folder::open(path, DiagramFormat::Csv, |old| old.difference(new?))?;
             folder.check(&names)?;
@@ -189,5 +194,10 @@ pub fn save_diagrams(path: &Path, diagrams: &[Computed]) -> Result<(), Error> {
             }
             folder.finish()
         }
+        Some(format) if format.holds_several() => {
+            write_atomically(path, |out| write_named(out, &diagrams, format))
+                .map_err(|error| Error::in_file(path, error))
+        }
+        _ => Err(Error::in_file(path, Cause::Destination(FORMATS))),
     }
 }

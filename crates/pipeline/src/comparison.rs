@@ -34,7 +34,7 @@ impl Comparison {
     ///
     /// # Errors
     ///
-    /// [`Error::NotComputed`], [`Error::Unvouched`], [`Error::AlwaysEmpty`] or [`Error::Unlike`].
+    /// If a dimension was not computed or can have no bars, or the diagrams are unlike.
     pub fn bars<'a>(
         &self,
         diagrams: impl IntoIterator<Item = &'a Computed>,
@@ -65,6 +65,14 @@ impl Comparison {
                 Some(_) => Error::NotComputed { name, dim, max_dim },
                 None => Error::Unvouched { name, dim },
             });
+        }
+        // Any computation of H0 gives a bar, so a diagram with others but none there is an extract.
+        let is_extract_without_them = |one: &&Computed| {
+            let first = one.diagram.bars().next().map(|(dim, _)| dim);
+            one.provenance.is_none() && first.is_some_and(|first| dim < first)
+        };
+        if !diagrams.is_empty() && diagrams.iter().all(is_extract_without_them) {
+            return Err(Error::Extract { name: name(0).to_string(), dim });
         }
         let records = diagrams.iter().map(|one| one.provenance.as_ref());
         self.check_records((0..).map(name).zip(records), fitted_on)
@@ -108,11 +116,12 @@ impl Comparison {
     ) -> Result<(), Error> {
         let dim = self.top()?;
         let lowest = self.dims.iter().copied().fold(dim, usize::min);
-        let too_few_axes = |record: Option<&Provenance>| record?.axes().filter(|&n| n <= lowest);
+        let known = || records.iter().filter_map(|(name, record)| Some((name, (*record)?)));
+        let too_few_axes = |record: &Provenance| record.axes().filter(|&axes| axes <= lowest);
         // One flat image among others is merely one without loops.
-        if let Some((name, first)) = records.first()
-            && let Some(axes) = too_few_axes(*first)
-            && records.iter().all(|(_, record)| too_few_axes(*record).is_some())
+        if let Some((name, first)) = known().next()
+            && let Some(axes) = too_few_axes(first)
+            && known().all(|(_, record)| too_few_axes(record).is_some())
         {
             return Err(Error::AlwaysEmpty { name: name.to_string(), axes, dim: lowest });
         }

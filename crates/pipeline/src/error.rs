@@ -52,6 +52,9 @@ pub enum Error {
          or if you know that it was, vouch for it with `assume_max_dim` {dim}"
     )]
     Unvouched { name: String, dim: usize },
+    /// The diagrams come from elsewhere, and hold only dimensions above this one.
+    #[error("{name} holds only dimensions above H{dim}; choose a higher `dim`")]
+    Extract { name: String, dim: usize },
     /// The images have too few axes for any bar in this dimension.
     #[error(
         "{name} is of an image with {axes} {}, which can have no H{dim}; choose `dim` {}",

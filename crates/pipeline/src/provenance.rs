@@ -162,8 +162,12 @@ impl Provenance {
             return false;
         };
         let [n, other_n] = [self.size as f64, other.size as f64];
+        let is_given = |record: &Self, aspect: &Aspect| {
+            record.asked.is_some() && matches!(aspect.asked, Value::Number(_))
+        };
         own.name == "k"
             && (self.asked.is_none() || other.asked.is_none())
+            && !(is_given(self, own) || is_given(other, others))
             && n != other_n
             && (k / n - other_k / other_n).abs() <= 1.0 / n + 1.0 / other_n
     }

@@ -4,9 +4,9 @@ use std::assert_matches;
 use std::sync::Arc;
 
 use lamph_pipeline::filtrations::{Image, LevelSets, Pixels};
-use lamph_pipeline::geometry::{Dissimilarity, PointCloud};
+use lamph_pipeline::geometry::{Dissimilarity, PointCloud, from_fn};
 use lamph_pipeline::kernels::{self, Lambda};
-use lamph_pipeline::persistence::{Bar, Complex};
+use lamph_pipeline::persistence::{Bar, Complex, Diagram};
 use lamph_pipeline::vectorization::Landscape;
 use lamph_pipeline::{
     Comparison, Computed, Context, Error, Filter, Halt, InputKind, Model, Provenance, Settings,
@@ -162,6 +162,8 @@ fn records_of_format_version_1_stay_comparable() {
     // Both come from a mass of 0.05.
     assert!(alike(old("dtm", "k", json!(6), 100), old("dtm", "k", json!(51), 1000)));
     assert!(!alike(old("dtm", "k", json!(6), 100), old("dtm", "k", json!(200), 1000)));
+    let given = made(200, json!({"filtration": "dtm", "k": 11})).provenance.unwrap();
+    assert!(!alike(old("dtm", "k", json!(6), 100), given));
     let median = old("gaussian", "sigma", json!("median"), 9);
     assert!(alike(median.clone(), made(30, json!({"filtration": "gaussian"})).provenance.unwrap()));
     assert_round_trips(&median);
@@ -173,6 +175,10 @@ fn a_dimension_must_have_been_computed_and_be_possible() {
     let of_voids = Comparison { dims: vec![0, 2], ..Comparison::default() };
     assert_matches!(of_voids.bars([&up_to_loops]), Err(Error::NotComputed { dim: 2, .. }));
     assert_matches!(of_voids.bars([&up_to_loops.diagram.into()]), Err(Error::Unvouched { .. }));
+
+    let only_loops = Diagram::new(vec![vec![], vec![Bar::new(1.0, 2.0)]]).unwrap().into();
+    let of_clusters = Comparison { dims: vec![0], ..Comparison::default() };
+    assert_matches!(of_clusters.bars([&only_loops]), Err(Error::Extract { .. }));
 
     let image = |shape: &[usize]| {
         let image = Image::new(vec![1.0, 0.0, 2.0, 0.0], shape).unwrap();
@@ -205,6 +211,11 @@ fn every_input_goes_through_one_call() {
         let settings = Settings { landmarks: Some(30), ..filter.into() };
         let found = compute(on_demand.clone(), &settings, &context).unwrap();
         assert_eq!(found.diagram, compute(ring(60), &settings, &context).unwrap().diagram);
+    }
+
+    let nothing: Arc<dyn Dissimilarity> = Arc::new(from_fn(0, |_, _| 1.0));
+    for filter in Filter::all() {
+        assert!(compute(nothing.clone(), &filter.into(), &context).is_err(), "{filter}");
     }
 
     let image = Image::new(vec![1.0, 0.0, 2.0], &[3]).unwrap();

@@ -109,7 +109,8 @@ pub fn barcode(diagram: &Diagram) -> Figure {
         .enumerate()
         .filter(|(dim, bars)| !bars.is_empty() || *dim <= top_dim.clamp(1, 3));
     for (dim, all) in panels.take(12) {
-        let (bars, top) = (&all[..all.len().min(SHOWN)], chart.height);
+        let bars = &all[..all.len().min(SHOWN)];
+        let top = chart.height;
         let pitch = (180.0 / bars.len() as f64).min(10.0);
         let height = (pitch * bars.len() as f64 + 2.0 * GAP).max(36.0);
         let first = top + (height - pitch * (bars.len() as f64 - 1.0)) / 2.0;
@@ -122,7 +123,8 @@ pub fn barcode(diagram: &Diagram) -> Figure {
         chart.canvas.lines(lines, colour, (0.65 * pitch).min(3.0), "none");
         let ends = rows.flat_map(|(bar, y)| [(bar.birth, y), (bar.death, y)]);
         let arrowheads = ends.filter(|(end, _)| end.is_infinite()).map(|(end, y)| {
-            let (tip, back) = (x(end), x(end) - 6.0 * end.signum());
+            let tip = x(end);
+            let back = x(end) - 6.0 * end.signum();
             [[back, y - 3.5], [tip, y], [back, y + 3.5]]
         });
         chart.canvas.lines(arrowheads, colour, 1.6, "none");

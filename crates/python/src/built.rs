@@ -65,7 +65,8 @@ impl Function {
     }
 
     fn evaluate<'py>(&self, queries: Table<'py>) -> PyResult<Values<'py>> {
-        let (py, queries) = (queries.py(), cloud(&queries)?);
+        let py = queries.py();
+        let queries = cloud(&queries)?;
         Ok(run(py, false, None, |context| self.0.evaluate(&queries, context))?
             .or_raise()?
             .into_pyarray(py))

@@ -108,7 +108,8 @@ fn nearest<'py>(
     k: &Bound<'py, PyAny>,
     metric: &Metric,
 ) -> PyResult<(Vec<usize>, NewTable<'py>)> {
-    let (queries, diagrams) = (items(&queries)?, items(&diagrams)?);
+    let queries = items(&queries)?;
+    let diagrams = items(&diagrams)?;
     let k = whole("k", k)?;
     let brief = is_brief(&queries, &diagrams);
     let found = run(py, brief, None, |context| metric.0.nearest(&queries, &diagrams, k, context))?;
@@ -143,7 +144,9 @@ fn transport(
     cells: Cells<'_>,
     metric: &Metric,
 ) -> PyResult<f64> {
-    let (a, b, transport) = (entries(&a)?, entries(&b)?, cells.transport(metric)?);
+    let a = entries(&a)?;
+    let b = entries(&b)?;
+    let transport = cells.transport(metric)?;
     let brief = a.len() <= 4096;
     run(py, brief, None, |context| transport.distance(a, b, context))?.or_raise()
 }
@@ -156,7 +159,8 @@ fn pairwise_transport<'py>(
     cells: Cells<'py>,
     metric: &Metric,
 ) -> PyResult<NewTable<'py>> {
-    let (grids, others) = (columns(&grids)?, others.as_ref().map(columns).transpose()?);
+    let grids = columns(&grids)?;
+    let others = others.as_ref().map(columns).transpose()?;
     let transport = cells.transport(metric)?;
     let matrix = run(py, false, None, |context| match &others {
         None => transport.pairwise(&grids, context),
@@ -172,7 +176,8 @@ fn pairwise_lp<'py>(
     others: Option<Table<'py>>,
     order: f64,
 ) -> PyResult<NewTable<'py>> {
-    let (vectors, others) = (columns(&vectors)?, others.as_ref().map(columns).transpose()?);
+    let vectors = columns(&vectors)?;
+    let others = others.as_ref().map(columns).transpose()?;
     let matrix = run(py, false, None, |context| match &others {
         None => metrics::lp_pairwise(&vectors, order, context),
         Some(others) => {
@@ -193,7 +198,8 @@ fn recall(
         let (rows, columns) = (table.shape()[0], table.shape()[1]);
         Ok(DMatrixView::from_slice_with_strides(entries(table)?, rows, columns, columns, 1))
     }
-    let (truth, estimate) = (view(&truth)?, view(&estimate)?);
+    let truth = view(&truth)?;
+    let estimate = view(&estimate)?;
     let ks = ks.iter().map(|k| whole("k", k)).collect::<PyResult<Vec<_>>>()?;
     let brief = truth.len() <= 1 << 14;
     run(py, brief, None, |context| metrics::recall_curve(truth, estimate, &ks, context))?.or_raise()

@@ -37,7 +37,8 @@ impl Drawing {
         outlines: Vec<(String, Vec<usize>)>,
         function: Option<Named<'_>>,
     ) -> PyResult<Self> {
-        let (py, points) = (points.py(), cloud(&points)?);
+        let py = points.py();
+        let points = cloud(&points)?;
         let outlines: Vec<_> =
             outlines.into_iter().map(|(name, rows)| Outline { name, rows }).collect();
         let scatter = Scatter {
@@ -70,7 +71,8 @@ impl Drawing {
         names: Vec<String>,
         map: bool,
     ) -> PyResult<Self> {
-        let (values, columns) = (entries(&matrix)?, matrix.as_array().ncols());
+        let values = entries(&matrix)?;
+        let columns = matrix.as_array().ncols();
         let draw = if map { lamph_plot::mds_map } else { lamph_plot::distance_matrix };
         let figure = run(py, false, None, |context| {
             draw(&DistanceMatrix::from_square(values, columns)?, &names, context)

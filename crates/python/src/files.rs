@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use lamph::MayHalt;
-use lamph_io::{Cause, ReadOptions, read_collection, save_diagram, save_diagrams};
+use lamph_io::{
+    Cause, ReadOptions, Search, find_files, read_collection, save_diagram, save_diagrams,
+};
 use pyo3::prelude::*;
 
 use crate::answer::{Answer, Parts};
@@ -26,11 +28,12 @@ fn load<'py>(
     path: PathBuf,
     dim: &Bound<'py, PyAny>,
     assume_max_dim: Option<&Bound<'py, PyAny>>,
+    allow_mixed: bool,
 ) -> PyResult<(Vec<NamedAnswer<'py>>, bool)> {
     let assume_max_dim = assume_max_dim.map(|top| whole("assume_max_dim", top)).transpose()?;
-    let options = ReadOptions { dim: whole("dim", dim)?, assume_max_dim };
+    let options = ReadOptions { dim: whole("dim", dim)?, assume_max_dim, allow_mixed };
     let read = run(py, false, None, |context| {
-        let listing = ReadOptions::find(std::slice::from_ref(&path))?;
+        let listing = find_files(std::slice::from_ref(&path), &Search::DIAGRAMS)?;
         let mut collection = read_collection(&listing.files, &options, context);
         match listing.errors.into_iter().chain(std::mem::take(&mut collection.errors)).next() {
             Some(error) => Err(error),

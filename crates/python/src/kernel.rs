@@ -25,7 +25,8 @@ impl Kernel {
 
     #[staticmethod]
     fn fit(points: Table<'_>, filtration: Named<'_>) -> PyResult<Self> {
-        let (py, points) = (points.py(), cloud(&points)?);
+        let py = points.py();
+        let points = cloud(&points)?;
         let filter = filter(&filtration)?;
         let missing = || PyValueError::new_err(format!("the {filter} filtration has no Λ-kernel"));
         let settings = filter.lambda().ok_or_else(missing)?;
@@ -42,7 +43,8 @@ impl Kernel {
 
     /// A column for each point.
     fn features<'py>(&self, points: Table<'py>) -> PyResult<NewTable<'py>> {
-        let (py, points) = (points.py(), cloud(&points)?);
+        let py = points.py();
+        let points = cloud(&points)?;
         Ok(transposed(
             py,
             run(py, false, None, |context| self.0.features(&points, context))?.or_raise()?,
@@ -50,7 +52,9 @@ impl Kernel {
     }
 
     fn similarities<'py>(&self, a: Table<'py>, b: Option<Table<'py>>) -> PyResult<NewTable<'py>> {
-        let (py, a, b) = (a.py(), cloud(&a)?, b.as_ref().map(cloud).transpose()?);
+        let py = a.py();
+        let a = cloud(&a)?;
+        let b = b.as_ref().map(cloud).transpose()?;
         let matrix = run(py, false, None, |context| match b {
             Some(b) => self.0.similarities(&b, &a, context),
             None => self.0.gram(&a, context),
@@ -61,7 +65,8 @@ impl Kernel {
 
 #[pyfunction]
 fn gaussian_sigma(points: Table<'_>, sigma: Option<f64>) -> PyResult<f64> {
-    let (py, points) = (points.py(), cloud(&points)?);
+    let py = points.py();
+    let points = cloud(&points)?;
     let kernel = run(py, false, None, |context| {
         sigma.map_or_else(|| GaussianKernel::fit(&points, context), GaussianKernel::new)
     })?;
@@ -70,7 +75,9 @@ fn gaussian_sigma(points: Table<'_>, sigma: Option<f64>) -> PyResult<f64> {
 
 #[pyfunction]
 fn gaussian_similarities<'py>(sigma: f64, a: Table<'py>, b: Table<'py>) -> PyResult<NewTable<'py>> {
-    let (py, a, b) = (a.py(), cloud(&a)?, cloud(&b)?);
+    let py = a.py();
+    let a = cloud(&a)?;
+    let b = cloud(&b)?;
     let matrix =
         run(py, false, None, |context| GaussianKernel::new(sigma)?.similarities(&b, &a, context))?;
     Ok(transposed(py, matrix.or_raise()?))

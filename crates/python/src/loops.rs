@@ -18,11 +18,9 @@ fn loops(
     progress: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<(Vec<Fields>, Option<usize>)> {
     let landmarks = landmarks.map(|count| whole("landmarks", count)).transpose()?;
-    let (py, points, options) = (
-        points.py(),
-        cloud(&points)?,
-        LoopOptions { level, seed: whole("seed", seed)?, landmarks },
-    );
+    let py = points.py();
+    let points = cloud(&points)?;
+    let options = LoopOptions { level, seed: whole("seed", seed)?, landmarks };
     let found =
         run(py, false, progress, |context| lamph::loops(&points, &options, context))?.or_raise()?;
     let fields = |Loop { birth, death, psi, p_value, centre, rows, .. }| {

@@ -92,7 +92,8 @@ pub(crate) fn run<T: Send>(
     if brief {
         return Ok(py.detach(|| sequentially(|| job(&context))));
     }
-    let (cancelled, latest) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None)));
+    let cancelled = Arc::new(AtomicBool::new(false));
+    let latest = Arc::new(Mutex::new(None));
     context = context.with_cancellation(cancelled.clone());
     if progress.is_some() {
         let latest = latest.clone();

@@ -53,7 +53,8 @@ impl Fitted {
     ) -> PyResult<NewTable<'py>> {
         const VECTORS: Purpose =
             Purpose { what: "the vectors", remedy: "transform fewer diagrams at a time" };
-        let (diagrams, features) = (diagrams.slices()?, self.0.features());
+        let diagrams = diagrams.slices()?;
+        let features = self.0.features();
         // NumPy asks for huge pages, without which faults cost more than the work.
         let array = py.import("numpy")?.call_method1("empty", ((diagrams.len(), features),))?;
         let array: NewTable<'py> = array.cast_into()?;

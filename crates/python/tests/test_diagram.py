@@ -160,7 +160,7 @@ def test_a_filter_function_on_a_grid():
         (lambda: lamph.diagram(RECTANGLE, lamph.Lambda(psi=2.5)), "psi = 2.5"),
         (lambda: lamph.diagram(RECTANGLE, lamph.DTM(k=2, mass=0.1)), "give one"),
         (lambda: lamph.diagram(RECTANGLE, lamph.Rips), r"lamph.Rips\(\)"),
-        (lambda: lamph.diagram(RECTANGLE, "rips"), r"lamph.Rips\(\)"),
+        (lambda: lamph.diagram(RECTANGLE, "ripz"), "choose from lambda, "),
         (lambda: lamph.diagram(RECTANGLE, max_dim=-1), "max_dim = -1"),
         (lambda: lamph.diagram(np.empty((0, 2))), "no points"),
         (lambda: lamph.diagram([1, 2, 3]), "reshape"),

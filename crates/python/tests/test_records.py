@@ -79,6 +79,19 @@ def test_a_dimension_must_have_been_computed_and_be_possible():
     assert lamph.pairwise(signals, dim=0)[0, 1] == 0.5
 
 
+def test_one_array_does_not_stand_for_several_dimensions():
+    with pytest.raises(ValueError, match="needs whole diagrams"):
+        lamph.wasserstein(LAMBDA[1], LAMBDA, dim=(0, 1))
+
+
+def test_a_filtration_may_carry_other_attributes_but_needs_its_seed():
+    labelled = lamph.Rips()
+    labelled.label = "plain"
+    assert lamph.diagram(POINTS, labelled) == RIPS
+    with pytest.raises(ValueError, match="seed = None"):
+        lamph.diagram(POINTS, lamph.Lambda(seed=None))
+
+
 def test_pairs_take_the_dimension_that_they_were_computed_to():
     pairs = [(0, (0, math.inf))]
     with pytest.raises(ValueError, match="max_dim in from_pairs"):
@@ -133,8 +146,9 @@ def test_faults_of_files(tmp_path):
         lamph.load(tmp_path / "missing.csv")
     with pytest.raises(ValueError, match="not a persistence diagram"):
         lamph.load(RELEASED / "points.csv")
-    with pytest.raises(ValueError, match=".json"):
-        lamph.save(LAMBDA, tmp_path / "a.xlsx")
+    for diagrams in (LAMBDA, [LAMBDA]):
+        with pytest.raises(ValueError, match=".json"):
+            lamph.save(diagrams, tmp_path / "a.xlsx")
     lamph.save(lamph.diagram([[0], [1]]), tmp_path / "a.csv")
     with pytest.raises(ValueError, match="assume_max_dim"):
         lamph.pairwise([lamph.load(tmp_path / "a.csv")])

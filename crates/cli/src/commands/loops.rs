@@ -128,7 +128,9 @@ impl Arguments {
                 set.columns.join(", ")
             ));
         }
-        set.notes.iter().for_each(|note| console.note(note));
+        for note in &set.notes {
+            console.note(note);
+        }
         let options = LoopOptions { level: self.level, seed: self.seed, landmarks: self.landmarks };
         for item in &set.items {
             let Data::Flag(lamph::Input::Points(points)) = &item.data else { continue };

@@ -14,7 +14,7 @@ use crate::output::{TableFormat, TableOutput, Writer};
 
 /// Find the diagrams that are most like a given one
 #[derive(Args)]
-#[command(after_help = "Example:\n  lamph nearest query.csv diagrams/ -k 5")]
+#[command(after_help = "Example:\n  lamph nearest query.json diagrams/ -k 5")]
 pub(crate) struct Arguments {
     /// The diagram to look for, or a folder of them; - is standard input
     query: PathBuf,
@@ -48,6 +48,7 @@ impl Arguments {
         writer.check(&self.table.output)?;
         let queries = self.checks.read(&queries, &self.dim, console)?;
         let diagrams = self.checks.read(&inputs, &self.dim, console)?;
+        collection::note_unchecked(queries.iter().take(1).chain(diagrams.first()), console);
 
         let bars = self.checks.comparison(&self.dim).bars(queries.iter().chain(&diagrams))?;
         let (wanted, offered) = bars.split_at(queries.len());

@@ -168,7 +168,9 @@ impl Arguments {
             vec![String::new(); if table.groups.is_empty() { 0 } else { table.rows() }];
         for group in std::mem::take(&mut table.groups) {
             let label = dataset::group_names(group.key).join(", ");
-            group.rows.iter().for_each(|&row| labels[row].clone_from(&label));
+            for row in group.rows {
+                labels[row].clone_from(&label);
+            }
         }
         let columns = table.columns.clone();
         let points = table.into_cloud()?;
@@ -219,7 +221,8 @@ impl Arguments {
 }
 
 fn recall(source: &Source) -> Result<Figure> {
-    let (columns, group_by) = (vec!["k".into(), "recall".into()], vec!["summary".into()]);
+    let columns = vec!["k".into(), "recall".into()];
+    let group_by = vec!["summary".into()];
     let mut table =
         read_points(source, &TableOptions { columns, group_by, ..TableOptions::default() })
             .context("--kind recall needs the table that `lamph recall` writes")?;

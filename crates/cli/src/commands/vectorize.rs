@@ -18,7 +18,7 @@ use crate::summary::{SummaryArguments, summaries};
 #[command(after_help = "\
 Examples:
   lamph vectorize diagrams/ --kind image --dim 1 -o features.csv --save-model model.json
-  lamph vectorize query.csv --model model.json -o new.csv")]
+  lamph vectorize query.json --model model.json -o new.csv")]
 pub(crate) struct Arguments {
     /// Diagrams, or folders of them [default: standard input]
     #[arg(value_name = "DIAGRAMS")]

@@ -17,7 +17,7 @@ fn examples() -> Sandbox {
     sandbox.write("digits.npy", include_bytes!("../../../io/tests/data/fortran-volume.npy"));
     for arguments in [
         "diagram cells -o diagrams",
-        "diagram cells.csv -o query.csv",
+        "diagram cells.csv -o query.json",
         "distance diagrams -o distances.csv",
     ] {
         sandbox.run(arguments).output();

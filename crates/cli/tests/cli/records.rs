@@ -32,6 +32,8 @@ fn a_table_with_no_record_must_show_a_dimension_or_be_vouched_for() {
     sandbox.run("distance d --dim 2").fails(1, "vouch for it with --assume-max-dim 2");
     sandbox.run("distance d/a.csv d/b.csv").fails(1, "b has no bar in H1, and no record");
     assert_eq!(sandbox.run("distance d/a.csv d/b.csv --assume-max-dim 1").output(), expected);
+    sandbox.write("d/other/c.csv", sandbox.read("d/b.csv"));
+    sandbox.run("distance d").fails(1, "other/c has no bar in H1, and no record");
 }
 
 #[test]
@@ -84,8 +86,12 @@ fn a_second_run_does_not_mix_with_the_first() {
     // The same diagrams in another format count once.
     sandbox.run("diagram cells/CD8 --format json -o d").output();
     assert_eq!(sandbox.run("distance d").output(), before);
+    sandbox.run("diagram cells/CD8 --max-dim 2 --format json -o d").output();
+    sandbox.run("distance d --dim 2").output();
     sandbox.run("diagram cells/CD8 --seed 1 -o d").output();
-    sandbox.run("distance d").fails(1, "two diagrams are called \"a\"");
+    let run = sandbox.run("distance d");
+    run.fails(1, "two diagrams are called \"a\"");
+    assert_eq!(run.stdout, "");
 }
 
 #[test]
@@ -115,7 +121,28 @@ fn a_record_follows_the_bars_of_its_file() {
     sandbox.run("distance d").fails(1, "a has filtration = rips");
     sandbox.write("d/a.csv", sandbox.read("d/a.csv").replace('\n', "\r\n"));
     sandbox.run("distance d").fails(1, "a has filtration = rips");
-    sandbox.write("d/a.csv", sandbox.read("d/b.csv")).run("distance d").output();
+    sandbox.write("d/a.csv", sandbox.read("d/b.csv"));
+    sandbox.run("distance d").fails(1, "a.csv: its folder has no record of it");
+    sandbox.run("distance d --allow-mixed").output();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_has_the_record_of_its_file() {
+    let sandbox = Sandbox::with_cells();
+    sandbox.run("diagram cells/CD8 -o d").output();
+    std::os::unix::fs::symlink("d/a.csv", sandbox.path("link.csv")).unwrap();
+    sandbox.run("distance link.csv --dim 2").fails(1, "it was computed up to H1");
+}
+
+#[test]
+fn new_diagrams_do_not_mix_with_old_ones_that_have_no_record() {
+    let sandbox = Sandbox::with_cells();
+    sandbox.write("d/old/a.csv", sandbox.run("diagram cells/CD8/a.csv").output());
+    sandbox.run("diagram cells --filtration rips -o d").output();
+    let run = sandbox.run("distance d");
+    run.fails(1, "insist with --allow-mixed");
+    assert_eq!(run.stdout, "");
 }
 
 #[test]

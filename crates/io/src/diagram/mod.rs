@@ -31,9 +31,6 @@ pub enum DiagramFormat {
 }
 
 impl DiagramFormat {
-    /// The extensions of the files in a folder that are taken for diagrams.
-    pub const EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "json", "pers", "bin", "bincode"];
-
     /// The format that the extension of a file names, if it names one.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {

@@ -30,7 +30,7 @@ class FlagComplex:
     ) -> None:
         table = as_table(points, "points").copy()
         self._arguments = (table, copy(filtration), threshold)
-        self._built = _lamph.Built(table, named(filtration, threshold=threshold))
+        self._built = _lamph.Built(table, {**named(filtration), "threshold": threshold})
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FlagComplex, self._arguments

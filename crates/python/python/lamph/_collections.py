@@ -24,6 +24,10 @@ def as_list(diagrams: Iterable[Any]) -> list[Any]:
     return list(diagrams.values() if isinstance(diagrams, Mapping) else diagrams)
 
 
+def _is_whole(item: Any) -> bool:
+    return isinstance(item, (list, tuple)) and bool(item) and np.ndim(item[0]) == 2
+
+
 def _dimension(whole: Sequence[Any], dim: int, index: int) -> Any:
     if dim in range(len(whole)):
         return whole[dim]
@@ -49,9 +53,8 @@ def as_collection(items: list[Any], dim: int) -> list[Floats]:
         return items
     items = items.copy()
     for index in others:
-        item = items[index]
-        if isinstance(item, (list, tuple)) and item and np.ndim(item[0]) == 2:
-            items[index] = _dimension(item, dim, index)
+        if _is_whole(items[index]):
+            items[index] = _dimension(items[index], dim, index)
     for index in _lamph.needing_conversion(items):
         bars = np.array(items[index], dtype=np.float64, order="C")
         if bars.shape != (0,) and bars.shape[1:] != (2,):
@@ -74,6 +77,10 @@ def comparable(
     if not dims:
         raise ValueError(f"dim = {dim!r} names no dimension; give one such as 1, or (0, 1)")
     named = [(noun, as_list(diagrams)) for noun, diagrams in collections.items()]
+    if len(dims) > 1:
+        given = [item for _, items in named for item in items if len(item)]
+        if len(set(map(_is_whole, given))) > 1:
+            raise ValueError(f"dim = {dim!r} needs whole diagrams, and some are one array of bars")
     bars = [[as_collection(items, each) for each in dims] for _, items in named]
     _lamph.check(named, dims, bool(allow_mixed), [])
     return bars

@@ -43,14 +43,13 @@ def _settings(
     generators: bool,
     landmarks: int | None = None,
 ) -> dict[str, Any]:
-    return named(
-        filtration,
-        max_dim=max_dim,
-        threshold=threshold,
-        field=field,
-        generators=True if generators else None,
-        landmarks=landmarks,
-    )
+    settings = named(filtration)
+    settings["max_dim"] = max_dim
+    settings["threshold"] = threshold
+    settings["field"] = field
+    settings["generators"] = True if generators else None
+    settings["landmarks"] = landmarks
+    return settings
 
 
 def diagram(

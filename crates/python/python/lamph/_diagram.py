@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,6 @@ class Diagram(tuple[Floats, ...]):
 
     generators: list[list[Generator]] | None = None
     landmarks: NDArray[np.intp] | None = None
-    error_bound: float | None = None
     _provenance: _lamph.Provenance | None = None
 
     @property
@@ -46,6 +46,12 @@ class Diagram(tuple[Floats, ...]):
         It is None for bars that come from elsewhere.
         """
         return None if self._provenance is None else self._provenance.settings()
+
+    # Not a plain property, since pickles of format version 1 hold it as an attribute.
+    @cached_property
+    def error_bound(self) -> float | None:
+        """With landmarks, a bound on the bottleneck distance to the exact diagram, if any."""
+        return None if self._provenance is None else self._provenance.error_bound()
 
     def to_frame(self) -> Any:
         """Return a pandas data frame with a row (dim, birth, death) for each bar."""
@@ -107,8 +113,6 @@ def assemble(answer: _lamph._Answer) -> Diagram:
     diagram._provenance = provenance
     if landmarks is not None:
         diagram.landmarks = np.array(landmarks, dtype=np.intp)
-    if provenance is not None and (bound := provenance.error_bound()) is not None:
-        diagram.error_bound = bound
     if origins is not None:
         diagram.generators = [
             [

@@ -12,15 +12,20 @@ from ._diagram import Diagram, assemble
 
 
 def load(
-    path: str | os.PathLike[str], *, dim: int = DIM, assume_max_dim: int | None = None
+    path: str | os.PathLike[str],
+    *,
+    dim: int = DIM,
+    assume_max_dim: int | None = None,
+    allow_mixed: bool = False,
 ) -> Diagram | dict[str, Diagram]:
     """Return the diagram in a file; for a folder or a file of several, a dictionary by name.
 
     It reads CSV, JSON, `.pers`, `.bin` and Ripser's output. Bars that have no dimension get `dim`.
     JSON, `.bin` and the files of a folder that lamph wrote keep their `settings`. A bare table of
     bars ends with its last bar's dimension, unless `assume_max_dim` vouches for a higher one.
+    A folder with a record of only some of its files is refused, unless `allow_mixed`.
     """
-    named, is_collection = _lamph.load(os.fspath(path), dim, assume_max_dim)
+    named, is_collection = _lamph.load(os.fspath(path), dim, assume_max_dim, bool(allow_mixed))
     if not is_collection:
         return assemble(named[0][1])
     diagrams: dict[str, Diagram] = {}

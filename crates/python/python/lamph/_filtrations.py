@@ -20,21 +20,30 @@ class Filtration(Parameters):
     _name: ClassVar[str]
 
 
+_PARAMETERS = frozenset(DEFAULTS["settings"])
+
 #: A filtration, its name, or None for the one that suits the input.
 Choice = Union[Filtration, str, None]
 
 
-def named(filtration: Choice, **others: Any) -> dict[str, Any]:
-    """Return the settings of a filtration by name, with the `others`."""
-    if isinstance(filtration, Filtration):
-        others.update(vars(filtration), filtration=filtration._name)
-    elif filtration is None or isinstance(filtration, str):
-        others["filtration"] = filtration
-    else:
+def named(filtration: Choice) -> dict[str, Any]:
+    """Return the settings of a filtration by name."""
+    if filtration is None:
+        return {}
+    if isinstance(filtration, str):
+        return {"filtration": filtration}
+    if not isinstance(filtration, Filtration):
         raise ValueError(
             f"{filtration!r} is not a filtration; give one such as lamph.Lambda() or lamph.Rips()"
         )
-    return others
+    settings: dict[str, Any] = {"filtration": filtration._name}
+    # Users may keep attributes of their own on it.
+    for name, value in vars(filtration).items():
+        if name in _PARAMETERS:
+            settings[name] = value
+    if settings.get("seed", 0) is None:
+        raise ValueError("seed = None would not be repeatable; give a whole number")
+    return settings
 
 
 @dataclass

@@ -44,7 +44,8 @@ pub(super) struct Contrast {
 
 impl Disc {
     pub(super) fn new(curve: &Curve) -> Option<Self> {
-        let ([cosine, sine], centre) = (curve.harmonic(1), curve.centre());
+        let [cosine, sine] = curve.harmonic(1);
+        let centre = curve.centre();
         let first = cosine.try_normalize(0.0)?;
         let second = (&sine - &first * first.dot(&sine)).try_normalize(1e-6 * cosine.norm())?;
         let plane = DMatrix::from_columns(&[first, second]);
@@ -126,15 +127,16 @@ impl Disc {
                 self.area_within(least),
             )
         };
-        let (mut contrast, core) = (Contrast::default(), deeper(COLLAR));
+        let mut contrast = Contrast::default();
+        let core = deeper(COLLAR);
         for width in WIDTHS {
             let mut band = [0.0; NODES];
             located
                 .iter()
                 .filter(|(_, depth)| depth.abs() <= width)
                 .for_each(|&(node, _)| band[node] += 1.0);
-            let (area, inside) =
-                (2.0 * width * self.radius() * self.perimeter, deeper(MARGIN * width));
+            let area = 2.0 * width * self.radius() * self.perimeter;
+            let inside = deeper(MARGIN * width);
             contrast.best = contrast.best.max(evidence(&band, area, inside));
             if 1.5 * MARGIN * width < COLLAR {
                 contrast.collar = contrast.collar.max(evidence(
@@ -155,7 +157,8 @@ fn evidence(band: &[f64; NODES], band_area: f64, (inside, inside_area): (f64, f6
         band.chunks(NODES / SECTORS).map(|sector| sector.iter().sum()).collect();
     sectors.sort_by(f64::total_cmp);
     let weak: f64 = sectors[..SECTORS / 2].iter().sum();
-    let (total, weighted) = (weak + inside, LEAST_RATIO * band_area / 2.0);
+    let total = weak + inside;
+    let weighted = LEAST_RATIO * band_area / 2.0;
     let share = weighted / (weighted + inside_area);
     // Expected counts at a node: if the band is as dense as usual, and if it is like the inside.
     let usual = sectors[SECTORS / 2] * SECTORS as f64 / NODES as f64;

@@ -37,7 +37,8 @@ impl Curve {
         let side = |i: usize| corners.column((i + 1) % corners.ncols()) - corners.column(i);
         let sides: Vec<_> = (0..corners.ncols()).map(side).collect();
         let step = sides.iter().map(DVector::norm).sum::<f64>() / NODES as f64;
-        let (mut nodes, mut along) = (Vec::with_capacity(NODES), 0.0);
+        let mut nodes = Vec::with_capacity(NODES);
+        let mut along = 0.0;
         for (corner, side) in corners.column_iter().zip(&sides) {
             let length = side.norm();
             while along < length && nodes.len() < NODES {
@@ -76,7 +77,8 @@ impl Curve {
         points: impl Iterator<Item = &'a [f64]> + Clone,
     ) -> Option<Self> {
         for (share, harmonics) in STEPS {
-            let (axes, variance) = (self.axes(), (share * self.radius()).powi(2));
+            let axes = self.axes();
+            let variance = (share * self.radius()).powi(2);
             // A node with no point near it stays where it is.
             let (mut sums, mut weights) = (&self.nodes * 0.05, [0.05; NODES]);
             for point in points.clone() {

@@ -97,8 +97,8 @@ pub fn loops(
         for nearest in voronoi(&nodes, &distinct, &context.silent())? {
             outline.extend(Some(rows[nearest as usize]).filter(|row| !outline.contains(row)));
         }
-        let (centre, p_value) =
-            (one.disc.centre.iter().map(|x| x / scale).collect(), null.p_value(one.contrast.best));
+        let centre = one.disc.centre.iter().map(|x| x / scale).collect();
+        let p_value = null.p_value(one.contrast.best);
         Ok(Loop {
             birth: one.bar.birth,
             death: one.bar.death,

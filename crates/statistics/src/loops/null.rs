@@ -28,7 +28,8 @@ impl Null {
         seed: u64,
         context: &Context,
     ) -> Result<Self, Error> {
-        let (n, mut dims) = (n.min(MOST_POINTS), vec![2, dim.min(MOST_DIMENSIONS)]);
+        let n = n.min(MOST_POINTS);
+        let mut dims = vec![2, dim.min(MOST_DIMENSIONS)];
         dims.dedup();
         let draws: Vec<_> = dims.into_iter().flat_map(|dim| [dim; DRAWS]).zip(1..).collect();
         let greatest = batch(&draws, context, |&(dim, stream), context| {

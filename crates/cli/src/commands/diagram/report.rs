@@ -30,7 +30,7 @@ fn differing_psi(records: &[&Provenance]) -> Option<String> {
     (least < most).then(|| {
         format!(
             "the default psi is lower for clouds under 128 points, and ranges from {least} to \
-             {most} here; give --psi to make these diagrams comparable"
+             {most} here; give --psi to use one for all"
         )
     })
 }
