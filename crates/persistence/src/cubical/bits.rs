@@ -59,6 +59,11 @@ impl Bits {
         }
     }
 
+    #[inline]
+    pub(super) fn remove(&mut self, anchor: usize) {
+        self.guarded[self.guard + anchor / 64] &= !(1 << (anchor % 64));
+    }
+
     pub(super) fn insert(&mut self, range: Range<usize>) {
         let first = range.start / 64;
         let words = self.words_mut();

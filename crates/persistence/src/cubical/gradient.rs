@@ -218,8 +218,13 @@ fn existing(lattice: &Lattice, axes: Axes) -> Bits {
     let [width, height, depth] = [0, 1, 2].map(|axis| sides[axis] - (axes >> axis & 1));
     let mut anchors = Bits::empty(lattice);
     for z in 0..depth {
-        for start in (0..height).map(|y| (z * sides[1] + y) * sides[0]) {
-            anchors.insert(start..start + width);
+        let first = z * sides[1] * sides[0];
+        // Whole rows go in at once, and then lose their last anchors, which is quicker if they are short.
+        anchors.insert(first..first + height * sides[0]);
+        if width < sides[0] {
+            for y in 0..height {
+                anchors.remove(first + y * sides[0] + width);
+            }
         }
     }
     anchors
