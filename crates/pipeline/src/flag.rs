@@ -71,7 +71,7 @@ impl Flag {
         let provenance = Provenance::new(settings, kind, input.size())?;
         let filter = settings.filter_for(kind);
         let rule = filter.flag_rule(input.size(), kind)?;
-        let builder = Builder { filter, rule, provenance, context };
+        let builder = Builder { rule, provenance, context };
         match input {
             Input::Points(points) => {
                 // Stored distances would be read out of order, which costs more than it saves.
@@ -128,7 +128,6 @@ impl Flag {
 
 /// One [`Flag`] in the making.
 struct Builder<'a> {
-    filter: Filter,
     rule: FlagRule,
     provenance: Provenance,
     context: &'a Context,
@@ -166,7 +165,7 @@ impl Builder<'_> {
             Some(vertices) if self.rule.is_plain() => {
                 EdgeValues::new(matrix).with_vertices(vertices)?
             }
-            Some(_) => return Err(Error::VerticesWithFilter(self.filter.name())),
+            Some(_) => return Err(Error::VerticesWithFilter(self.provenance.filter().name())),
         };
         self.finish(values, None)
     }
@@ -178,7 +177,7 @@ impl Builder<'_> {
             return Ok(Flag { filtration, rows: None, provenance: self.provenance });
         }
         if list.vertices().iter().any(|&value| value != 0.0) {
-            return Err(Error::VerticesWithFilter(self.filter.name()));
+            return Err(Error::VerticesWithFilter(self.provenance.filter().name()));
         }
         let matrix = list.to_matrix(self.context)?;
         self.matrix(matrix, None)
