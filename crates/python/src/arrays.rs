@@ -22,9 +22,15 @@ pub(crate) fn entries<'a, D: Dimension>(
     }
 }
 
+/// The cloud with a point in each row of an array of this shape.
+pub(crate) fn points(values: &[f64], shape: &[usize]) -> Result<PointCloud, lamph::Error> {
+    // With no rows, it is the points that are missing, whatever the columns.
+    let dim = if shape.first() == Some(&0) { 1 } else { shape.last().copied().unwrap_or(0) };
+    Ok(PointCloud::new(values.to_vec(), dim)?)
+}
+
 pub(crate) fn cloud(table: &Table<'_>) -> PyResult<PointCloud> {
-    let dim = if table.shape()[0] == 0 { 1 } else { table.shape()[1] };
-    PointCloud::new(entries(table)?.to_vec(), dim).or_raise()
+    points(entries(table)?, table.shape()).or_raise()
 }
 
 pub(crate) fn clouds(tables: &[Table<'_>]) -> PyResult<Vec<PointCloud>> {

@@ -2,15 +2,14 @@
 
 use lamph::geometry::square;
 use lamph::{
-    Computed, Context, Diagram, DistanceMatrix, EdgeList, Error, Image, Input, InputKind,
-    PointCloud, Settings,
+    Computed, Context, Diagram, DistanceMatrix, EdgeList, Error, Image, Input, InputKind, Settings,
 };
 use numpy::{PyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::answer::{Answer, dimensions};
-use crate::arrays::{NewTable, Table, cloud, entries, table};
+use crate::arrays::{NewTable, Table, cloud, entries, points, table};
 use crate::collections::entries_in_place;
 use crate::options::{self, Named, filter, whole};
 use crate::run::{OrRaise, each_or_raise, run};
@@ -77,9 +76,7 @@ impl<'a> Given<'a> {
     fn compute(&self, settings: &Settings, context: &Context) -> Result<Computed, Error> {
         let Self { values, shape, .. } = *self;
         let input: Input = match self.holds {
-            // With no rows, it is the points that are missing, whatever the columns.
-            Holds::Points if shape.first() == Some(&0) => PointCloud::new(Vec::new(), 1)?.into(),
-            Holds::Points => PointCloud::new(values.to_vec(), self.columns())?.into(),
+            Holds::Points => points(values, shape)?.into(),
             Holds::Matrix => {
                 let matrix = match shape {
                     [_] => DistanceMatrix::from_upper(values)?,
@@ -153,15 +150,20 @@ fn batch<'py>(
     let inputs =
         arrays.iter().map(|array| Given::new(holds, array)).collect::<PyResult<Vec<_>>>()?;
     let noun = if holds == Holds::Image { "image" } else { "cloud" };
-    if holds == Holds::Points {
+    let results = if holds == Holds::Points {
         // A bad cloud is found before the time is spent on the others.
-        let check =
-            |given: &Given| Ok(_ = PointCloud::new(given.values.to_vec(), given.columns().max(1))?);
-        each_or_raise(noun, first, inputs.iter().map(check).collect())?;
-    }
-    let results = run(py, false, progress, |context| {
-        lamph::batch(&inputs, context, |given, context| given.compute(&settings, context))
-    })?;
+        let clouds = inputs.iter().map(|given| points(given.values, given.shape));
+        let clouds = each_or_raise(noun, first, clouds.collect())?;
+        run(py, false, progress, |context| {
+            lamph::batch(&clouds, context, |cloud, context| {
+                lamph::compute(cloud, &settings, context)
+            })
+        })?
+    } else {
+        run(py, false, progress, |context| {
+            lamph::batch(&inputs, context, |given, context| given.compute(&settings, context))
+        })?
+    };
     Ok(each_or_raise(noun, first, results)?.into_iter().map(|one| Answer::new(py, one)).collect())
 }
 
