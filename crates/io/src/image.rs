@@ -37,15 +37,7 @@ pub fn read_image(source: &Source, options: &TableOptions) -> Result<Array, Erro
             Content::Jpeg => read_jpeg(bytes, &mut pixels, context)?,
             Content::Tiff => read_tiff(bytes, &mut pixels, context)?,
             Content::Npy => return Ok(npy::parse(bytes, context)?),
-            _ => {
-                let text = source.text("an image")?;
-                let (table, layout) = table::read_plain(&text, &[], options, context)?;
-                if let Some(line) = layout.doubtful_header {
-                    return Err(Cause::AmbiguousHeader.at(line));
-                }
-                let shape = vec![table.rows(), table.columns.len()];
-                return Ok(Array { shape, values: table.values.into_vec() });
-            }
+            _ => return table::read_pixels(source, options, context),
         };
         Ok(Array { shape, values: pixels.values.into_vec() })
     })

@@ -8,6 +8,7 @@ mod columns;
 mod layout;
 mod names;
 mod options;
+mod pixels;
 mod points;
 mod rows;
 
@@ -15,5 +16,6 @@ pub(crate) use cells::Cells;
 pub use cells::Group;
 pub(crate) use layout::{Layout, counts_from};
 pub use options::TableOptions;
+pub(crate) use pixels::read_pixels;
 pub use points::{Table, read_points};
 pub(crate) use rows::read_plain;
