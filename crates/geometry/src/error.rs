@@ -53,9 +53,7 @@ pub enum Error {
     )]
     NotTriangular { len: usize },
     /// A point is at a distance from itself.
-    #[error(
-        "the diagonal entry ({index},{index}) is {value}, not 0; give distances, not similarities, and pass vertex values separately"
-    )]
+    #[error("the diagonal entry ({index},{index}) is {value}, not 0; {}", diagonal_remedy(*value))]
     NonzeroDiagonal { index: usize, value: f64 },
     /// A dissimilarity is NaN.
     #[error("the entry ({row},{column}) is NaN; use inf for a missing edge")]
@@ -67,7 +65,7 @@ pub enum Error {
     NegativeDistance { row: usize, column: usize, value: f64 },
     /// Mirror entries of a matrix differ by more than rounding.
     #[error(
-        "the matrix is not symmetric: ({column},{row})={upper} but ({row},{column})={lower}; make it so, for instance by averaging it with its transpose"
+        "the matrix is not symmetric: ({column},{row})={upper} but ({row},{column})={lower}; give both one value, such as the larger, or fill only one triangle"
     )]
     Asymmetric { row: usize, column: usize, lower: f64, upper: f64 },
     /// The number of neighbours is 0, or more than there are points.
@@ -87,6 +85,18 @@ pub enum Error {
     /// The work was cancelled, or ran out of memory.
     #[error(transparent)]
     Halt(#[from] Halt),
+}
+
+fn diagonal_remedy(value: f64) -> &'static str {
+    // A point is more like itself than this by any measure of similarity in use.
+    const SMALL: f64 = 0.01;
+    if !value.is_finite() {
+        "write 0 on the diagonal"
+    } else if value.abs() < SMALL {
+        "write 0 on the diagonal if that is an error of rounding, and pass vertex values separately"
+    } else {
+        "give distances, not similarities, and pass vertex values separately"
+    }
 }
 
 lamph_runtime::layer_error!(Error);

@@ -36,9 +36,11 @@ mod neighbours;
 mod order;
 mod points;
 mod real;
+mod rounding;
 mod rows;
 mod select;
 mod shared;
+mod table;
 mod transpose;
 mod tree;
 mod voronoi;
@@ -57,6 +59,7 @@ pub use median::median_distance;
 pub use neighbours::{enclosing_radius, hausdorff, nearest_distances, nearest_distances_from};
 pub use points::PointCloud;
 pub use rows::square;
+pub use table::resembles_distances;
 pub use voronoi::voronoi;
 
 /// Machinery for the layers above. It may change in any release.

@@ -1,18 +1,22 @@
 //! Dissimilarities that are given as numbers.
 
-use std::ops::Range;
-
-use fearless_simd::{f64x8, mask64x8, prelude::*};
 use lamph_runtime::{BudgetVec, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::internal::{Real, Shared, transpose};
+use crate::internal::{Real, Shared};
 use crate::order::{from_ordered, ordered};
 use crate::points::flatten;
+use crate::rounding::zero_up_to_rounding;
+use crate::table::SquareTable;
 use crate::{Dissimilarity, Error};
 
 /// A symmetric matrix with a zero diagonal and no NaN. `inf` is a missing edge. Clones are cheap.
+///
+/// Entries are judged up to rounding, so that correlation and cosine distances can be given as they
+/// were computed, even in `f32`. Rounding is up to 1e-4 of the largest finite entry, and never over
+/// 2e-6; a greatest value above 2 is left out of that, as it may only stand for "far". If no entry is
+/// further below 0, the negative ones become 0. Positive entries are never changed.
 ///
 /// Serde stores its lower triangle, in JSON as `{"lower": [1.0, "inf", 2.0]}`.
 ///
@@ -42,36 +46,22 @@ const fn row_of(at: usize) -> usize {
     (1 + 8 * at).isqrt().div_ceil(2)
 }
 
-/// Printed matrices are symmetric only up to rounding.
-const TOLERANCE: f64 = 1e-3;
-
-fn agree(lower: f64, upper: f64) -> bool {
-    (lower == upper) | ((lower - upper).abs() < TOLERANCE * lower.abs().max(upper.abs()))
-}
-
 impl DistanceMatrix {
     /// From the entries of a square matrix, in rows of length `columns`.
     ///
-    /// Mirror entries may differ by a relative 1e-3; the lower triangle is the one used.
+    /// Mirror entries may differ by a relative 1e-3, or by rounding; the lower triangle is the one
+    /// used. If one triangle is all zeros or all NaN, the other holds the distances, and with NaN
+    /// the diagonal may be NaN too.
     ///
     /// # Errors
     ///
-    /// If the matrix is empty, not square or not symmetric, or has a NaN or a diagonal entry that
-    /// is not 0.
+    /// If the matrix is empty, not square or not symmetric, or has any other NaN, or a diagonal
+    /// entry that is not 0 up to rounding.
     pub fn from_square(values: &[f64], columns: usize) -> Result<Self, Error> {
         let n = columns;
-        if values.is_empty() {
-            return Err(Error::NoPoints);
-        }
-        if !values.len().is_multiple_of(n) {
-            return Err(Error::PartialRow { len: values.len(), width: n });
-        }
-        if values.len() / n != n {
-            return Err(Error::NotSquare { rows: values.len() / n, columns });
-        }
-        if let Some(index) = (0..n).find(|i| values[i * n + i] != 0.0) {
-            return Err(Error::NonzeroDiagonal { index, value: values[index * n + index] });
-        }
+        let table = SquareTable::new(values, n)?;
+        let is_zero = zero_up_to_rounding(table.distances());
+        table.check_diagonal(&is_zero)?;
         let mut lower = vec![0.0; start(n)];
         let mut rest = &mut lower[..];
         let bands = (0..n).step_by(BAND).map(|top| top..n.min(top + BAND));
@@ -83,11 +73,13 @@ impl DistanceMatrix {
         let symmetric =
             bands.into_par_iter().with_min_len(grain(BAND * n / 2)).all(|(out, rows)| {
                 for i in rows.clone() {
-                    out[start(i) - start(rows.start)..][..i].copy_from_slice(&values[i * n..][..i]);
+                    table.copy_row(i, &mut out[start(i) - start(rows.start)..][..i]);
                 }
-                dispatch!(SimdLevel::default(), simd => is_symmetric(simd, values, n, rows))
+                table.is_symmetric(rows, &is_zero)
             });
-        if symmetric { Self::from_lower(lower) } else { Err(first_fault(values, n)) }
+        // `from_lower` can only find a NaN, whose true place the table knows.
+        let matrix = if symmetric { Self::from_lower(lower).ok() } else { None };
+        matrix.ok_or_else(|| table.first_fault(&is_zero))
     }
 
     /// From the rows of a square matrix, as [`from_square`](Self::from_square).
@@ -105,24 +97,26 @@ impl DistanceMatrix {
     /// # Errors
     ///
     /// If no triangle has so many entries, or one is NaN.
-    pub fn from_lower(lower: Vec<f64>) -> Result<Self, Error> {
-        Self::from_shared(lower.into())
+    pub fn from_lower(mut lower: Vec<f64>) -> Result<Self, Error> {
+        let n = side(lower.len())?;
+        let mut bounds = checked_bounds(&lower)?;
+        if bounds.0 < 0.0 && zero_up_to_rounding(lower.iter().copied())(bounds.0) {
+            lower.iter_mut().for_each(|value| *value = value.max(0.0));
+            bounds = (0.0, bounds.1.max(0.0));
+        }
+        Ok(Self { n, lower: lower.into(), bounds })
     }
 
-    /// As [`from_lower`](Self::from_lower), for entries that stay counted while the matrix lives.
+    /// As [`from_lower`](Self::from_lower), for exact entries that stay counted while the matrix
+    /// lives.
     #[doc(hidden)]
     pub fn from_counted(lower: BudgetVec<f64>) -> Result<Self, Error> {
-        Self::from_shared(lower.into())
+        Self::from_exact(lower.into())
     }
 
-    fn from_shared(lower: Shared<f64>) -> Result<Self, Error> {
-        let n = side(lower.len())?;
-        let Some(bounds) = dispatch!(SimdLevel::default(), _ => finite_bounds(&lower)) else {
-            let at = lower.iter().position(|value| value.is_nan()).unwrap_or(0);
-            let row = row_of(at);
-            return Err(Error::NanDistance { row, column: at - start(row) });
-        };
-        Ok(Self { n, lower, bounds })
+    /// For entries that lamph itself made or stored, none of which is to be put down to rounding.
+    fn from_exact(lower: Shared<f64>) -> Result<Self, Error> {
+        Ok(Self { n: side(lower.len())?, bounds: checked_bounds(&lower)?, lower })
     }
 
     /// From d01, d02, ..., d12, ...: the order of SciPy's and MATLAB's `pdist`.
@@ -148,39 +142,13 @@ fn side(len: usize) -> Result<usize, Error> {
 /// Rows that one thread takes at a time: any multiple of 8 is right, and it affects only speed.
 const BAND: usize = 32;
 
-/// Compares the tiles of 8 x 8 in the lower triangle of some `rows` with their transposed mirrors.
-/// The tiles above each other go together, so that each mirror is a long run of memory.
-#[inline(always)]
-fn is_symmetric<S: Simd>(simd: S, values: &[f64], n: usize, rows: Range<usize>) -> bool {
-    let whole = rows.end - rows.end % 8;
-    let column = |left: usize| (rows.start.max(left)..whole).step_by(8).map(move |top| (top, left));
-    for (top, left) in (0..whole).step_by(8).flat_map(column) {
-        let mut tile = [f64x8::splat(simd, 0.0); 8];
-        for (i, row) in tile.iter_mut().enumerate() {
-            *row = f64x8::from_slice(simd, &values[(left + i) * n + top..][..8]);
-        }
-        let mut all = mask64x8::splat(simd, true);
-        for (i, &upper) in transpose(tile).iter().enumerate() {
-            let lower = f64x8::from_slice(simd, &values[(top + i) * n + left..][..8]);
-            all &= lower.simd_eq(upper)
-                | (lower - upper).abs().simd_lt(lower.abs().max(upper.abs()) * TOLERANCE);
-        }
-        if !all.all_true() {
-            return false;
-        }
-    }
-    (whole..rows.end).all(|i| (0..i).all(|j| agree(values[i * n + j], values[j * n + i])))
-}
-
-#[cold]
-fn first_fault(values: &[f64], n: usize) -> Error {
-    if let Some(at) = values.iter().position(|value| value.is_nan()) {
-        return Error::NanDistance { row: at / n, column: at % n };
-    }
-    let entries = |at: usize| (values[at], values[at % n * n + at / n]);
-    let at = (0..n * n).find(|&at| !agree(entries(at).0, entries(at).1)).unwrap_or(0);
-    let (upper, lower) = entries(at);
-    Error::Asymmetric { row: at % n, column: at / n, lower, upper }
+/// The [`finite_bounds`] of a lower triangle, or the place of its first NaN.
+fn checked_bounds(lower: &[f64]) -> Result<(f64, f64), Error> {
+    dispatch!(SimdLevel::default(), _ => finite_bounds(lower)).ok_or_else(|| {
+        let at = lower.iter().position(|value| value.is_nan()).unwrap_or(0);
+        let row = row_of(at);
+        Error::NanDistance { row, column: at - start(row) }
+    })
 }
 
 /// The least value and the greatest below `inf`, or `None` if there is a NaN.
@@ -257,7 +225,7 @@ impl Serialize for DistanceMatrix {
 impl<'de> Deserialize<'de> for DistanceMatrix {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = Stored::<Vec<Real>>::deserialize(deserializer)?;
-        let lower = stored.lower.into_iter().map(|Real(value)| value).collect();
-        Self::from_lower(lower).map_err(serde::de::Error::custom)
+        let lower: Vec<_> = stored.lower.into_iter().map(|Real(value)| value).collect();
+        Self::from_exact(lower.into()).map_err(serde::de::Error::custom)
     }
 }
