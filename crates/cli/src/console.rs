@@ -1,15 +1,20 @@
 //! The terminal: results on standard output; progress, notes and errors on standard error.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
+use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 use lamph::geometry::{Context, Progress};
+
+use crate::dataset::InputFormat;
 
 /// Options that contradict each other. They exit with 2, as those that cannot be parsed do.
 #[derive(Debug)]
@@ -91,11 +96,17 @@ impl Console {
         self.say("error", self.with_options(&format!("{error:#}")));
     }
 
-    /// The library puts the names of settings in backticks. Here they are options.
+    pub(crate) fn has_failures(&self) -> bool {
+        self.failures.load(Relaxed) > 0
+    }
+
+    /// The library puts the names of settings and of kinds of input in backticks. Here they are options.
     fn with_options(&self, message: &str) -> String {
         let mut spelled = message.to_owned();
         for word in message.split('`').skip(1) {
-            if let Some(option) = (self.option_for)(word) {
+            let kind =
+                || InputFormat::from_str(word, false).ok().map(|_| format!("--input {word}"));
+            if let Some(option) = (self.option_for)(word).or_else(kind) {
                 spelled = spelled.replace(&format!("`{word}`"), &option);
             }
         }
@@ -133,6 +144,28 @@ impl Console {
                 ExitCode::FAILURE
             }
         }
+    }
+}
+
+/// Tells which columns are the coordinates: once, and again for a file in which they are others.
+#[derive(Default)]
+pub(crate) struct ColumnNotes(HashSet<Vec<String>>);
+
+impl ColumnNotes {
+    pub(crate) fn tell(&mut self, columns: &[String], file: &Path, console: &Console) {
+        if columns.is_empty() || !self.0.insert(columns.to_vec()) {
+            return;
+        }
+        let list = match columns {
+            [first, .., last] if columns.len() > 8 => format!("{first} to {last}"),
+            _ => columns.join(", "),
+        };
+        let place =
+            if self.0.len() > 1 { format!("{} differs: ", file.display()) } else { String::new() };
+        console.note(format_args!(
+            "{place}using {} as coordinates: {list}",
+            count(columns.len(), "column")
+        ));
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) fn is_one_file(paths: &[PathBuf]) -> bool {
     paths.len() <= 1 && !paths.iter().any(|path| path.is_dir())
 }
 
+/// The extension of a file to write, in lower case.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

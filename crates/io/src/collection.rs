@@ -9,6 +9,7 @@ use lamph_runtime::Context;
 use rayon::prelude::*;
 
 use crate::diagram::{self, Contents};
+use crate::find::stem;
 use crate::record::{self, Entry, folder_of};
 use crate::{Cause, Error, ItemName, NamedFile, limits};
 
@@ -165,13 +166,13 @@ fn drop_copies(loaded: &mut [Loaded], errors: &mut Vec<Error>) {
     let mut firsts = HashMap::<(usize, PathBuf), usize>::new();
     for at in 0..loaded.len() {
         let file = loaded[at].file;
-        let first = *firsts.entry((file.origin, file.path.with_extension(""))).or_insert(at);
+        let first = *firsts.entry((file.origin, stem(&file.path))).or_insert(at);
         let Ok([first, later]) = loaded.get_disjoint_mut([first, at]) else { continue };
         let ([kept], [copy]) = (&mut first.contents.diagrams[..], &mut later.contents.diagrams[..])
         else {
             continue;
         };
-        let name = ItemName::of_path(&file.name.with_extension("")).text().to_owned();
+        let name = ItemName::of_path(&stem(&file.name)).text().to_owned();
         if kept.diagram.dimensions().zip(copy.diagram.dimensions()).all(|(own, other)| own == other)
         {
             if says(copy) > says(kept) {

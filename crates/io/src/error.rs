@@ -83,8 +83,8 @@ pub enum Cause {
     /// A quoted field does not end.
     #[error("a quote opens here and is not closed properly")]
     OpenQuote,
-    /// A group's name is not UTF-8.
-    #[error("{value:?} is not UTF-8 text; save the file as UTF-8")]
+    /// A name has bytes that are not text in the file's encoding.
+    #[error("{value:?} has bytes that are not text; save the file as UTF-8")]
     Encoding { value: String },
     /// A field that should hold a number is empty.
     #[error("{place} is empty; fill it in or remove the row")]
@@ -98,46 +98,70 @@ pub enum Cause {
     /// A number such as `1,234` has two readings.
     #[error(
         "{value:?} may have a decimal mark or a thousands separator; say which mark is decimal \
-         with --decimal point or --decimal comma"
+         with `decimal` point or `decimal` comma"
     )]
     AmbiguousDecimal { value: String },
     /// A row such as `3,05` may be one number or two.
     #[error(
-        "{0:?} may be one number with a decimal comma; add --delimiter semicolon if it is, or \
-         --delimiter comma if it is two"
+        "{0:?} may be one number with a decimal comma; add `delimiter` semicolon if it is, or \
+         `delimiter` comma if it is two"
     )]
     Halves(String),
     /// A row has the wrong number of values.
     #[error("{found} values where {expected} are expected; {remedy}")]
     Ragged { found: usize, expected: usize, remedy: &'static str },
-    /// The first row, `0,1,…`, may be a header or data.
-    #[error(
-        "this row only counts the columns, as the header that pandas writes does; add --header yes \
-         to skip it, or --header no if it is data"
-    )]
-    AmbiguousHeader,
+    /// The first row, such as `0,1,…`, may be a header or data.
+    #[error("this row {0}; add `header` yes to skip it, or `header` no if it is data")]
+    AmbiguousHeader(&'static str),
     /// The first column, which counts the rows, may be an index or data.
     #[error(
-        "the first column only counts the rows; use --columns {without} to leave it out, or \
-         --columns {with} if it is data"
+        "the first column only counts the rows; use `columns` {without} to leave it out, or \
+         `columns` {with} if it is data"
     )]
     AmbiguousIndex { without: String, with: String },
+    /// The table seems to hold the points of several pictures.
+    #[error(
+        "column {0:?} has several values, whose points would be laid over each other; part them \
+         with `group_by` {0:?}, choose one with `keep`, or insist with `pool`"
+    )]
+    Layers(String),
+    /// A text is not a [`Condition`](crate::Condition).
+    #[error("{text:?} is not {wanted}, such as type=CD8 or area>=20")]
+    BadCondition { text: String, wanted: &'static str },
+    /// A condition on the rows keeps none.
+    #[error("no row has {condition}; {hint}")]
+    NoMatch { condition: String, hint: String },
+    /// A workbook has several sheets with data, or not the one that was asked for.
+    #[error("{problem}; choose from {sheets} with `sheet`")]
+    ChooseSheet { problem: String, sheets: String },
+    /// A folder has files of two kinds, of which only one can be read.
+    #[error("it has files such as {0} and {1}; say which to read with `points` or `image`")]
+    MixedFolder(String, String),
+    /// The vertices of an edge list may not be numbered from 0.
+    #[error(
+        "vertex 0 has no edge; add `numbering` from-1 or `numbering` names if there is no such \
+         vertex, or `numbering` from-0 if it is isolated"
+    )]
+    AmbiguousNumbering,
     /// The last row has a name such as "Total".
     #[error("the last row is called {0:?}, so it seems to sum up the others; remove or rename it")]
     Totals(String),
     /// Nothing shows which columns to read.
     #[error(
-        "cannot tell which columns to use, since {reason}; choose from {columns} with --columns"
+        "cannot tell which columns to use, since {reason}; choose from {columns} with `columns`"
     )]
     ChooseColumns { reason: String, columns: String },
     /// A column that was asked for is absent, or its name is not unique.
     #[error("there is {problem} {name:?}; the columns are {columns}, or their numbers from 1")]
     BadColumn { name: String, problem: &'static str, columns: String },
     /// A matrix of distances is not square.
-    #[error("the matrix is {rows} x {columns}, not square; for coordinates use --input points")]
+    #[error("the matrix is {rows} x {columns}, not square; for coordinates use `points`")]
     NotSquare { rows: usize, columns: usize },
+    /// A list of distances has a gap, in the given field of a row.
+    #[error("value {0} is missing; fill it in, or write inf for two points that are never joined")]
+    NoDistance(usize),
     /// The number of values is not that of a triangle.
-    #[error("{0} values, which is not n(n-1)/2 for any n; for a full matrix use --input matrix")]
+    #[error("{0} values, which is not n(n-1)/2 for any n; for a full matrix use `matrix`")]
     NotTriangular(usize),
     /// The distances seem to be in another layout than the one asked for.
     #[error("the values {0}")]
@@ -146,8 +170,11 @@ pub enum Cause {
     #[error("the array has shape {shape:?}, but {wanted}")]
     Shape { shape: Vec<usize>, wanted: &'static str },
     /// A table does not show itself to be a diagram.
-    #[error("not a persistence diagram: {0}; `lamph diagram` makes one from points")]
+    #[error("not a persistence diagram: {0}; compute the diagram of points first")]
     NotADiagram(&'static str),
+    /// A table of bars has a column that may be their dimension.
+    #[error("column {0:?} may be the homology dimension; call it dim if it is, or else remove it")]
+    AmbiguousDimension(String),
     /// A bar is invalid.
     #[error(transparent)]
     Bar(#[from] BarFault),
@@ -203,6 +230,10 @@ impl Cause {
         Self::Damaged { format, reason: reason.to_string() }
     }
 
+    pub(crate) fn unsupported(found: impl Into<String>, remedy: &'static str) -> Self {
+        Self::Unsupported { found: found.into(), remedy }
+    }
+
     pub(crate) fn bad_value(place: String, value: &str, wanted: &'static str) -> Self {
         match value {
             "" => Self::Missing { place },
@@ -214,6 +245,18 @@ impl Cause {
 impl<C: Into<Cause>> From<C> for Fault {
     fn from(cause: C) -> Self {
         Self { line: None, cause: cause.into() }
+    }
+}
+
+/// Some `names`, for a message.
+pub(crate) fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const SHOWN: usize = 30;
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(SHOWN).map(|name| format!("{:?}", excerpt(name.as_ref())));
+    let shown = shown.collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
     }
 }
 

@@ -51,7 +51,8 @@ impl NamedFile {
 /// Which files to take from a folder.
 #[derive(Debug, Clone, Copy)]
 pub struct Search<'a> {
-    /// Lists of extensions, in lower case. The first that matches any file is the one used.
+    /// Lists of extensions, in lower case, for kinds of file that are not read together. The first
+    /// that matches any file is the one used.
     pub extensions: &'a [&'a [&'a str]],
     /// Subfolders to leave out, such as the one for the results.
     pub skip: &'a [&'a Path],
@@ -59,8 +60,10 @@ pub struct Search<'a> {
 
 impl Search<'static> {
     /// For the files that may be diagrams.
-    pub const DIAGRAMS: Self =
-        Self { extensions: &[&["csv", "tsv", "txt", "json", "pers", "bin", "bincode"]], skip: &[] };
+    pub const DIAGRAMS: Self = Self {
+        extensions: &[&["csv", "tsv", "txt", "xlsx", "json", "pers", "bin", "bincode"]],
+        skip: &[],
+    };
 }
 
 /// What [`find_files`] found.
@@ -79,7 +82,7 @@ pub struct Listing {
 ///
 /// # Errors
 ///
-/// If a folder has no file with any of the extensions.
+/// If a folder has no file with any of the extensions, or it is unclear which kind is meant.
 pub fn find_files(paths: &[PathBuf], search: &Search) -> Result<Listing, Error> {
     let mut listing = Listing::default();
     // For each path, the real folder that its files are named from at first.
@@ -120,14 +123,30 @@ fn name_from_common_folder(files: &mut [NamedFile], bases: &[Option<PathBuf>]) {
     }
 }
 
+/// `path` without an ending of `.gz`.
+fn unpacked(path: &Path) -> PathBuf {
+    let is_packed = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("gz"));
+    if is_packed { path.with_extension("") } else { path.to_owned() }
+}
+
+/// The extension of a file to read, in lower case. That of `a.CSV.gz` is `csv`.
+pub fn extension(path: &Path) -> String {
+    unpacked(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// `path` without its [`extension`].
+pub(crate) fn stem(path: &Path) -> PathBuf {
+    unpacked(path).with_extension("")
+}
+
 /// Files that differ only in their extensions keep them.
 fn drop_extensions(files: &mut [NamedFile]) {
     let mut uses = HashMap::<_, usize>::new();
     for file in &*files {
-        *uses.entry(file.name.with_extension("")).or_default() += 1;
+        *uses.entry(stem(&file.name)).or_default() += 1;
     }
-    for file in files.iter_mut().filter(|file| uses[&file.name.with_extension("")] == 1) {
-        file.name.set_extension("");
+    for file in files.iter_mut().filter(|file| uses[&stem(&file.name)] == 1) {
+        file.name = stem(&file.name);
     }
 }
 
@@ -162,14 +181,21 @@ fn choose(folder: &Path, search: &Search, listing: &mut Listing) -> Result<Vec<P
             }
         }
     }
-    let has = |list: &[&str], file: &PathBuf| {
-        file.extension().is_some_and(|own| list.iter().any(|one| own.eq_ignore_ascii_case(one)))
-    };
-    let Some(list) = search.extensions.iter().find(|list| files.iter().any(|file| has(list, file)))
-    else {
+    let has = |list: &[&str], file: &PathBuf| list.contains(&&*extension(file));
+    let mut take = |list| files.extract_if(.., |file| has(list, file)).collect::<Vec<_>>();
+    let mut kinds = search.extensions.iter().map(|list| take(list)).filter(|kind| !kind.is_empty());
+    let Some(chosen) = kinds.next() else {
         let endings = search.extensions.concat().join(", .");
         return Err(Error::in_file(folder, Cause::NoFiles { endings }));
     };
-    listing.passed_over.extend(files.extract_if(.., |file| !has(list, file)));
-    Ok(files)
+    for others in kinds {
+        // A figure or two may lie among many tables. More may be the data, and the tables its notes.
+        if 4 * others.len() > chosen.len() {
+            let [one, other] = [&chosen[0], &others[0]].map(|file| file.display().to_string());
+            return Err(Error::in_file(folder, Cause::MixedFolder(one, other)));
+        }
+        listing.passed_over.extend(others);
+    }
+    listing.passed_over.extend(files);
+    Ok(chosen)
 }

@@ -3,7 +3,8 @@
 //! A reader takes a [`Source`], which is bytes with a name, and returns plain data: values, a
 //! shape, and the line that each row came from. It accepts a file as people save it (any common
 //! separator, decimal commas, titles, index columns), and where two readings are possible it returns
-//! an [`Error`] that names the file, the line, the cause and the `lamph` option that settles it.
+//! an [`Error`] that names the file, the line, the cause and, in backticks, the field of
+//! [`TableOptions`] or the kind of input that settles it.
 //!
 //! A reader checks only the form of a file. [`Table::into_cloud`], [`Matrix::into_distances`] and
 //! [`Edges::into_edge_list`] go on to the validated types, and trace a bad value to its line.
@@ -28,6 +29,7 @@
 //! ```
 
 mod collection;
+mod content;
 mod csv;
 mod diagram;
 mod edges;
@@ -47,13 +49,16 @@ mod record;
 mod source;
 mod table;
 mod text;
+mod workbook;
+mod xyz;
 
 pub use collection::{Collection, ReadOptions, read_collection};
+pub use content::Content;
 pub use csv::write_row;
 pub use diagram::{DiagramFormat, read_diagrams, write_diagram, write_named};
 pub use edges::{Edges, read_edges};
 pub use error::{Cause, Error};
-pub use find::{Listing, NamedFile, Search, find_files};
+pub use find::{Listing, NamedFile, Search, extension, find_files};
 pub use folder::{Folder, save_diagram, save_diagrams};
 pub use image::read_image;
 pub use lamph_filtrations::{self as filtrations, EdgeList};
@@ -68,8 +73,11 @@ pub use names::{ItemName, label, safe_file_name};
 pub use npy::{Array, read_npy, write_npy};
 pub use output::{write_atomically, write_buffered};
 pub use record::update_record;
-pub use source::{Content, Source};
-pub use table::{Group, Table, TableOptions, read_points};
+pub use source::Source;
+pub use table::{
+    Column, ColumnKind, Condition, Coordinate, Group, Lookalike, Numbering, Table, TableOptions,
+    choose_coordinates, read_points,
+};
 pub use text::{Decimal, Delimiter, UnknownMark};
 
 #[cfg(doctest)]

@@ -1,7 +1,5 @@
 //! The line of the file that each row came from.
 
-use std::ops::Range;
-
 use lamph_runtime::{BudgetVec, Context, Halt};
 
 use crate::limits::CONTENTS;
@@ -46,18 +44,13 @@ impl LineLog {
         self.rows
     }
 
-    pub(crate) fn push(&mut self, line: usize) -> Result<(), Halt> {
-        self.extend(line..line + 1)
-    }
-
-    /// Adds a row for each of `lines`.
     #[inline]
-    pub(crate) fn extend(&mut self, lines: Range<usize>) -> Result<(), Halt> {
-        if lines.start != self.next_line {
-            self.runs.push(Run { row: self.rows, line: lines.start })?;
+    pub(crate) fn push(&mut self, line: usize) -> Result<(), Halt> {
+        if line != self.next_line {
+            self.runs.push(Run { row: self.rows, line })?;
         }
-        self.rows += lines.len();
-        self.next_line = lines.end;
+        self.rows += 1;
+        self.next_line = line + 1;
         Ok(())
     }
 

@@ -1,62 +1,21 @@
-//! Bytes with a name, and what kind of file they are.
+//! Bytes with a name.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
+use flate2::bufread::MultiGzDecoder;
 use lamph_runtime::{BudgetVec, Context};
 
 use crate::error::Fault;
 use crate::limits::{CONTENTS, FILE_BYTES};
-use crate::{Cause, Error};
+use crate::text::Text;
+use crate::{Cause, Content, Error, TableOptions, workbook};
 
-/// The kind of a file, by its first bytes: a name can mislead, and a pipe has none.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Content {
-    /// A NumPy array.
-    Npy,
-    /// A PNG image.
-    Png,
-    /// A JPEG image.
-    Jpeg,
-    /// A TIFF image or volume.
-    Tiff,
-    /// One of DIPHA's files.
-    Dipha,
-    /// A diagram in lamph's binary format.
-    Diagram,
-    /// A workbook, or a zip or gzip archive.
-    Archive,
-    /// Anything else: text, or numbers without a header.
-    Plain,
-}
-
-impl Content {
-    /// Whether this is one of the image formats.
-    pub fn is_image(self) -> bool {
-        matches!(self, Self::Png | Self::Jpeg | Self::Tiff)
-    }
-
-    pub(crate) fn is_not(self, wanted: &'static str) -> Cause {
-        let found = match self {
-            Self::Npy => "a NumPy array",
-            Self::Png | Self::Jpeg | Self::Tiff => "an image",
-            Self::Dipha => "a DIPHA file",
-            Self::Diagram => "a persistence diagram",
-            Self::Plain => "a file of no known format",
-            Self::Archive => {
-                let found = "a workbook or an archive".to_owned();
-                return Cause::Unsupported { found, remedy: "save it as CSV, or unpack it" };
-            }
-        };
-        Cause::WrongContent { found, wanted }
-    }
-}
+const TOO_LARGE: Cause = Cause::TooLarge { limit: FILE_BYTES, unit: "bytes" };
 
 /// The bytes of a file, the name that errors call it by, and the budget for reading it.
 ///
@@ -84,7 +43,7 @@ impl Source {
         Self { name: name.into(), bytes: Arc::new(bytes.into()), context: Context::default() }
     }
 
-    /// Reads the file at `path`.
+    /// Reads the file at `path`, and unpacks it if it is gzip.
     ///
     /// # Errors
     ///
@@ -97,7 +56,7 @@ impl Source {
         }
     }
 
-    /// Reads a stream, such as standard input, to its end.
+    /// Reads a stream, such as standard input, to its end, and unpacks it if it is gzip.
     ///
     /// # Errors
     ///
@@ -107,7 +66,7 @@ impl Source {
     }
 
     fn load(name: String, stream: impl Read, size: u64, context: &Context) -> Result<Self, Error> {
-        match read_bounded(stream, size, context) {
+        match read_bounded(stream, size, context).and_then(|bytes| unpack(bytes, context)) {
             Ok(bytes) => Ok(Self { name, bytes: Arc::new(bytes), context: context.clone() }),
             Err(cause) => Err(Error { file: name, line: None, cause }),
         }
@@ -120,35 +79,37 @@ impl Source {
 
     /// The kind of file.
     pub fn content(&self) -> Content {
-        let signatures: [(&[u8], Content); 12] = [
-            (crate::npy::MAGIC, Content::Npy),
-            (b"\x89PNG", Content::Png),
-            (b"\xff\xd8\xff", Content::Jpeg),
-            (b"II*\0", Content::Tiff),
-            (b"MM\0*", Content::Tiff),
-            (b"II+\0", Content::Tiff),
-            (b"MM\0+", Content::Tiff),
-            (&8_067_171_840_i64.to_le_bytes(), Content::Dipha),
-            (crate::diagram::MAGIC, Content::Diagram),
-            (b"PK\x03\x04", Content::Archive),
-            (b"\x1f\x8b\x08", Content::Archive),
-            (b"\xd0\xcf\x11\xe0", Content::Archive),
-        ];
-        let known = signatures.iter().find(|(magic, _)| self.bytes().starts_with(magic));
-        known.map_or(Content::Plain, |&(_, content)| content)
+        Content::of(self.bytes())
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// The file as UTF-8, or as its byte-order mark says. Other bytes become U+FFFD, which can
-    /// never pass for part of a number.
-    pub(crate) fn text(&self, wanted: &'static str) -> Result<Cow<'_, str>, Cause> {
+    /// The file's text, for a reader that is after something `wanted`.
+    pub(crate) fn text(&self, wanted: &'static str) -> Result<Text<'_>, Cause> {
         match self.content() {
-            Content::Plain => Ok(encoding_rs::UTF_8.decode(self.bytes()).0),
+            Content::Plain => Text::decode(self.bytes(), &self.context),
             other => Err(other.is_not(wanted)),
         }
+    }
+
+    /// As [`text`](Self::text), or the sheet of a workbook as text.
+    pub(crate) fn table(
+        &self,
+        wanted: &'static str,
+        options: &TableOptions,
+    ) -> Result<Text<'_>, Cause> {
+        match (self.content(), options.sheet.as_deref()) {
+            (Content::Archive, sheet) => workbook::read(self.bytes(), sheet, &self.context),
+            (_, None) => Ok(self.text(wanted)?.with_delimiter(options.delimiter)),
+            (_, Some(_)) => Err(Cause::unsupported("a sheet of text", "leave out `sheet`")),
+        }
+    }
+
+    /// Whether the name ends in `extension`, or in that and `.gz`.
+    pub(crate) fn is_called(&self, extension: &str) -> bool {
+        crate::extension(Path::new(&self.name)) == extension
     }
 
     /// Runs a reader under the file's context, and puts the file's name on its error.
@@ -158,6 +119,32 @@ impl Source {
     ) -> Result<T, Error> {
         reader(&self.context).map_err(|fault| fault.in_file(self.name.clone()))
     }
+}
+
+/// What `bytes` hold if they are gzip, and otherwise themselves.
+fn unpack(bytes: BudgetVec<u8>, context: &Context) -> Result<BudgetVec<u8>, Cause> {
+    /// Tables of measurements shrink 2 to 10 times.
+    const USUAL_RATIO: u64 = 20;
+    let [0x1f, 0x8b, _, _, .., a, b, c, d] = bytes[..] else { return Ok(bytes) };
+    let contents = |most: u64| MultiGzDecoder::new(&bytes[..]).take(most);
+    let unpacked = || {
+        // The file ends in its size, but only in that of its last member, and modulo 2³².
+        let stated = u32::from_le_bytes([a, b, c, d]).into();
+        if stated < (USUAL_RATIO * bytes.len() as u64).min(FILE_BYTES as u64)
+            && let start = read_bounded(contents(stated + 1), stated + 1, context)?
+            && start.len() as u64 <= stated
+        {
+            return Ok(start);
+        }
+        // Counting takes no memory, so a file that expands without end is refused soon.
+        let mut sink = io::BufWriter::with_capacity(1 << 18, io::sink());
+        let size = io::copy(&mut contents(FILE_BYTES as u64 + 1), &mut sink)?;
+        read_bounded(contents(size), size, context)
+    };
+    unpacked().map_err(|cause| match cause {
+        Cause::Io(error) => Cause::damaged("gzip", error),
+        other => other,
+    })
 }
 
 /// Reads `stream` in portions, each of which the budget admits before it is read.
@@ -170,9 +157,8 @@ fn read_bounded(
 ) -> Result<BudgetVec<u8>, Cause> {
     /// What a pipe holds on Linux, so that one read can empty it.
     const LEAST_PORTION: usize = 1 << 16;
-    let too_large = Cause::TooLarge { limit: FILE_BYTES, unit: "bytes" };
     if size > FILE_BYTES as u64 {
-        return Err(too_large);
+        return Err(TOO_LARGE);
     }
     let mut bytes = BudgetVec::new(CONTENTS, context);
     // A portion that is not filled shows the end, so a file of known size takes only one.
@@ -184,5 +170,5 @@ fn read_bounded(
         }
         portion = bytes.len().max(LEAST_PORTION).min(FILE_BYTES + 1 - bytes.len());
     }
-    Err(too_large)
+    Err(TOO_LARGE)
 }

@@ -32,7 +32,7 @@ pub enum Error {
     #[error("the threshold NaN is not a number; give one, or none")]
     NanThreshold,
     /// The level of a test is not between 0 and 1.
-    #[error("level = {0} is not a probability; give one between 0 and 1, such as 0.05")]
+    #[error("`level` is {0}, but must be above 0 and below 1, such as 0.05")]
     Level(f64),
     /// One of several clouds is at fault.
     #[error("cloud {index}: {fault}")]

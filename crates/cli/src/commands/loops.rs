@@ -1,18 +1,19 @@
 //! `lamph loops`
 
 use std::io::{self, Write};
+use std::iter::{once, repeat_n};
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 use lamph::{LoopOptions, Loops, PointCloud};
 use lamph_io::{NamedFile, Search, write_row};
 use lamph_plot::{Figure, Outline, Scatter};
 use serde_json::json;
 
-use crate::console::{Console, Usage, brief, count, tabulate};
-use crate::dataset::{Data, DataArguments, InputFormat};
-use crate::inputs::{self, extension};
+use crate::console::{ColumnNotes, Console, Usage, brief, count, tabulate};
+use crate::dataset::{Data, DataArguments, InputFormat, NONE_LEFT, NotPoints};
+use crate::inputs::{self, TABLES, extension};
 use crate::output::{Figures, Writer, is_for_a_person};
 
 /// Find the loops that chance does not explain, and where they are
@@ -67,11 +68,8 @@ impl Arguments {
         self.data.validate()?;
         let format = self.format()?;
         let places: Vec<_> = self.output.iter().chain(&self.plot).map(PathBuf::as_path).collect();
-        let inputs = inputs::find(
-            &self.paths,
-            &Search { extensions: self.data.extensions(), skip: &places },
-            console,
-        )?;
+        let inputs =
+            inputs::find(&self.paths, &Search { extensions: &[TABLES], skip: &places }, console)?;
         let names: Vec<_> = inputs.iter().map(|input| input.name_of(&[], false)).collect();
         inputs::check_distinct(names.iter().map(|name| name.text()))?;
         let writer = Writer::new(&inputs, console);
@@ -81,15 +79,17 @@ impl Arguments {
         let figures = self.plot.as_deref().map(|path| Figures::new(path, several)).transpose()?;
         let plot = figures.as_ref().map(|figures| (figures, &writer));
         let mut found = Vec::new();
+        let mut columns = ColumnNotes::default();
         for input in &inputs {
-            match self.file(input, one_file, plot, console, &mut found) {
+            match self.file(input, one_file, plot, console, &mut columns, &mut found) {
                 Err(error) if !one_file => console.fail(&error),
                 outcome => outcome?,
             }
         }
+        ensure!(!found.is_empty() || console.has_failures(), NONE_LEFT);
         writer.write(self.output.as_deref(), |out| match format {
             Format::Summary => write_summary(out, &found, self.level),
-            Format::Csv => write_csv(out, &found),
+            Format::Csv => write_csv(out, &found, several),
             Format::Json => self.write_json(out, &found),
         })
     }
@@ -112,22 +112,25 @@ impl Arguments {
         one_file: bool,
         plot: Option<(&Figures, &Writer)>,
         console: &Console,
+        columns: &mut ColumnNotes,
         found: &mut Vec<Found>,
     ) -> Result<()> {
-        let set = self.data.read(&input.open(&console.context)?, None, &console.context)?;
+        let source = input.open(&console.context)?;
+        let set = self.data.read(&source, None, &console.context).map_err(|error| {
+            let Some((what, _)) = error.downcast_ref().map(NotPoints::other) else { return error };
+            anyhow!(
+                "{}: this looks like {what}, and loops are found among points; use diagram if it \
+                 is one, or add --input points if its rows are points",
+                source.name()
+            )
+        })?;
         if set.format != InputFormat::Points {
             bail!(Usage(format!(
                 "{}: loops are found among points; for other input use diagram",
                 set.file
             )));
         }
-        if !set.columns.is_empty() {
-            console.note(format_args!(
-                "{}: the coordinates are {}",
-                set.file,
-                set.columns.join(", ")
-            ));
-        }
+        columns.tell(&set.columns, &input.path, console);
         for note in &set.notes {
             console.note(note);
         }
@@ -191,15 +194,23 @@ fn numbered(found: &[Found]) -> impl Iterator<Item = (&str, u32, &lamph::Loop)> 
     })
 }
 
-fn write_csv(out: &mut dyn Write, found: &[Found]) -> io::Result<()> {
+/// Among `several` clouds, one with no loop has a row with only its name.
+fn write_csv(out: &mut dyn Write, found: &[Found], several: bool) -> io::Result<()> {
     let dim = numbered(found).map(|(_, _, one)| one.centre.len()).max().unwrap_or(2);
     let fixed = ["name", "rows", "loop", "birth", "death", "psi", "p_value"].map(String::from);
+    let blanks = fixed.len() - 1 + dim;
     write_row(out, fixed.into_iter().chain((1..=dim).map(|axis| format!("centre_{axis}"))), [])?;
-    numbered(found).try_for_each(|(name, number, one)| {
-        let rows = Vec::from_iter(one.rows.iter().map(usize::to_string)).join(" ");
-        let numbers = [number.into(), one.birth, one.death, one.psi as f64, one.p_value];
-        write_row(out, [name, &rows], numbers.into_iter().chain(one.centre.iter().copied()))
-    })
+    for Found { name, result } in found {
+        if several && result.loops.is_empty() {
+            write_row(out, once(&**name).chain(repeat_n("", blanks)), [])?;
+        }
+        for (number, one) in (1_u32..).zip(&result.loops) {
+            let rows = Vec::from_iter(one.rows.iter().map(usize::to_string)).join(" ");
+            let numbers = [number.into(), one.birth, one.death, one.psi as f64, one.p_value];
+            write_row(out, [name, &rows], numbers.into_iter().chain(one.centre.iter().copied()))?;
+        }
+    }
+    Ok(())
 }
 
 fn write_summary(out: &mut dyn Write, found: &[Found], level: f64) -> io::Result<()> {

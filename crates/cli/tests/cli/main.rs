@@ -7,6 +7,7 @@ mod figures;
 mod inputs;
 mod limits;
 mod loops;
+mod questions;
 mod records;
 mod released;
 

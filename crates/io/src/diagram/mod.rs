@@ -14,7 +14,7 @@ use lamph_runtime::{BudgetVec, Context};
 pub(crate) use self::binary::MAGIC;
 use crate::error::Fault;
 use crate::limits::CONTENTS;
-use crate::{Cause, Content, Error, Source, limits};
+use crate::{Cause, Content, Error, Source, TableOptions, limits};
 
 /// A way to write a diagram. Each reads back with exactly the same bars.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,7 +96,7 @@ pub fn write_named(
     }
 }
 
-/// Reads the diagrams in a file of any [`DiagramFormat`], or in Ripser's output.
+/// Reads the diagrams in a file of any [`DiagramFormat`], in Ripser's output or in a workbook.
 ///
 /// GUDHI's files may leave out the dimension; those bars get `default_dim`.
 ///
@@ -120,14 +120,22 @@ pub(crate) fn read(source: &Source, default_dim: usize) -> Result<Contents, Erro
             let diagrams = vec![binary::read(source.bytes(), context)?];
             return Ok(Contents { diagrams, is_bare: false });
         }
-        let text = source.text("a persistence diagram")?;
+        let text =
+            source.table("a persistence diagram", &TableOptions::default()).map_err(|cause| {
+                match cause {
+                    Cause::ChooseSheet { .. } => {
+                        Cause::unsupported("diagrams on several sheets", "give each its own file")
+                    }
+                    other => other,
+                }
+            })?;
         if text.trim_start().starts_with('{') {
             Ok(Contents { diagrams: json::read(&text, context)?, is_bare: false })
         } else if text::is_ripser(&text) {
             let diagrams = vec![text::read_ripser(&text, context)?.finish()?];
             Ok(Contents { diagrams, is_bare: false })
         } else {
-            let diagrams = text::read(&text, source.name(), default_dim, context)?;
+            let diagrams = text::read(&text, source.is_called("pers"), default_dim, context)?;
             Ok(Contents { diagrams, is_bare: true })
         }
     })

@@ -1,96 +1,131 @@
-//! Which columns of a table are coordinates.
+//! The columns of a table, and how a user names them.
 
-use super::layout::{Kind, Layout};
-use super::names::{axis, is_index, names_coordinates};
+use super::names::is_index;
 use crate::Cause;
-use crate::error::excerpt;
+use crate::error::{excerpt, list};
+use crate::text::{is_gap, is_number};
 
-impl Layout<'_> {
-    /// The name of a column, or its number from 1 if it has none.
-    pub(crate) fn name(&self, column: usize) -> String {
-        match &self.names {
-            Some(names) if !names[column].is_empty() => names[column].clone(),
-            _ => (column + 1).to_string(),
+/// A column of a table.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Column {
+    /// Empty if it has none.
+    pub name: String,
+    /// What its first rows hold.
+    pub kind: ColumnKind,
+}
+
+/// What most of the values in a column are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ColumnKind {
+    /// Missing, all of them.
+    Empty,
+    /// Not numbers.
+    Text,
+    /// Numbers, all written as integers.
+    Integers,
+    /// Other numbers.
+    Reals,
+}
+
+impl ColumnKind {
+    pub(crate) fn is_numeric(self) -> bool {
+        matches!(self, Self::Integers | Self::Reals)
+    }
+
+    pub(super) fn of<'a>(fields: impl Iterator<Item = &'a str>) -> Self {
+        let filled = fields.filter(|field| !is_gap(field));
+        let (numbers, others): (Vec<_>, Vec<_>) = filled.partition(|field| is_number(field));
+        match (numbers.len(), others.len()) {
+            (0, 0) => Self::Empty,
+            (numbers, others) if numbers < others => Self::Text,
+            _ if numbers.iter().all(|field| field.parse::<i64>().is_ok()) => Self::Integers,
+            _ => Self::Reals,
         }
     }
+}
 
-    /// The columns, for a message.
-    pub(crate) fn list(&self) -> String {
-        const SHOWN: usize = 30;
-        let shown =
-            (0..self.kinds.len().min(SHOWN)).map(|c| format!("{:?}", excerpt(&self.name(c))));
-        let mut list = shown.collect::<Vec<_>>().join(", ");
-        if self.kinds.len() > SHOWN {
-            list += &format!(" and {} more", self.kinds.len() - SHOWN);
-        }
-        list
-    }
-
-    /// The column that a user means by `wanted`: a name, then a name in another case, then a number.
-    pub(crate) fn find(&self, wanted: &str) -> Result<usize, Cause> {
-        let bad =
-            |problem| Cause::BadColumn { name: excerpt(wanted), problem, columns: self.list() };
-        let names = self.names.as_deref().unwrap_or_default();
-        // The micro sign and the Greek mu look alike, and keyboards differ in which they type.
-        let fold = |name: &str| name.trim().to_lowercase().replace('µ', "μ");
-        let exact: Vec<_> = (0..names.len()).filter(|&c| names[c] == wanted).collect();
-        let loose: Vec<_> = (0..names.len()).filter(|&c| fold(&names[c]) == fold(wanted)).collect();
-        match (&exact[..], &loose[..], wanted.parse::<usize>()) {
-            (&[column], ..) | ([], &[column], _) => Ok(column),
-            (_, [], Ok(number)) if (1..=self.kinds.len()).contains(&number) => Ok(number - 1),
-            (_, [], _) => Err(bad("no column")),
-            _ => Err(bad("more than one column called")),
+impl Column {
+    /// Whether this column, which is number `at` from 0, is neither padding nor an index.
+    pub(crate) fn holds_data(&self, at: usize) -> bool {
+        match (self.name.as_str(), self.kind) {
+            (_, ColumnKind::Reals) => true,
+            ("", kind) => kind != ColumnKind::Empty && at > 0,
+            (name, _) => !is_index(name),
         }
     }
+}
 
-    pub(super) fn find_all(&self, names: &[String]) -> Result<Vec<usize>, Cause> {
-        names.iter().map(|name| self.find(name)).collect()
+/// The name of a column, or its number from 1 if it has none.
+pub(crate) fn name(columns: &[Column], at: usize) -> String {
+    if columns[at].name.is_empty() { (at + 1).to_string() } else { columns[at].name.clone() }
+}
+
+fn names(columns: &[Column]) -> String {
+    list((0..columns.len()).map(|at| name(columns, at)))
+}
+
+pub(crate) fn cannot_choose(columns: &[Column], reason: String) -> Cause {
+    Cause::ChooseColumns { reason, columns: names(columns) }
+}
+
+/// The column that a user means by `wanted`: a name, then a name in another case, then a number.
+pub(crate) fn find(columns: &[Column], wanted: &str) -> Result<usize, Cause> {
+    let bad =
+        |problem| Cause::BadColumn { name: excerpt(wanted), problem, columns: names(columns) };
+    // The micro sign and the Greek mu look alike, and keyboards differ in which they type.
+    let fold = |name: &str| name.trim().to_lowercase().replace('µ', "μ");
+    let all = || 0..columns.len();
+    let exact: Vec<_> = all().filter(|&at| columns[at].name == wanted).collect();
+    let loose: Vec<_> = all().filter(|&at| fold(&columns[at].name) == fold(wanted)).collect();
+    match (&exact[..], &loose[..], wanted.parse::<usize>()) {
+        (&[at], ..) | ([], &[at], _) => Ok(at),
+        (_, [], Ok(number)) if (1..=columns.len()).contains(&number) => Ok(number - 1),
+        (_, [], _) => Err(bad("no column")),
+        _ => Err(bad("more than one column called")),
     }
+}
 
-    /// The column with the first of `names` that the header has.
-    pub(crate) fn find_any(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.find(name).ok())
-    }
+pub(crate) fn find_all(columns: &[Column], wanted: &[String]) -> Result<Vec<usize>, Cause> {
+    wanted.iter().map(|name| find(columns, name)).collect()
+}
 
-    /// The x, y and perhaps z columns, if the header has them.
-    pub(super) fn named_coordinates(&self) -> Result<Option<Vec<usize>>, Cause> {
-        let Some(names) = self.names.as_ref().filter(|names| names_coordinates(names)) else {
-            return Ok(None);
-        };
-        let mut columns: Vec<_> =
-            (0..names.len()).filter_map(|c| Some((axis(&names[c])?, c))).collect();
-        columns.sort_unstable();
-        if let Some(pair) = columns.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            let [first, second] = [pair[0].1, pair[1].1].map(|column| excerpt(&names[column]));
-            return Err(self.cannot_choose(format!("{first:?} and {second:?} are the same axis")));
+/// The column with the first of `names` that the header has.
+pub(crate) fn find_any(columns: &[Column], names: &[&str]) -> Option<usize> {
+    let called = |name: &&str| columns.iter().position(|one| one.name.eq_ignore_ascii_case(name));
+    names.iter().find_map(called)
+}
+
+/// Every column but padding, an index and those `taken`. Without a header nothing shows an index.
+pub(crate) fn data_columns(columns: &[Column], taken: &[usize]) -> Vec<usize> {
+    let is_bare = columns.iter().all(|column| column.name.is_empty());
+    let is_data = |&at: &usize| columns[at].holds_data(if is_bare { at + 1 } else { at });
+    (0..columns.len()).filter(is_data).filter(|at| !taken.contains(at)).collect()
+}
+
+/// The [`data_columns`], if all of them are numeric.
+pub(crate) fn numeric_columns(columns: &[Column], taken: &[usize]) -> Result<Vec<usize>, Cause> {
+    let data = data_columns(columns, taken);
+    let reason = match data.iter().find(|&&at| !columns[at].kind.is_numeric()) {
+        Some(&at) => format!("column {} does not hold numbers", list([name(columns, at)])),
+        None if data.is_empty() => "none holds data".into(),
+        None => return Ok(data),
+    };
+    Err(cannot_choose(columns, reason))
+}
+
+/// The columns that are `wanted`, if any are. `all` is the [`data_columns`] that hold numbers.
+pub(crate) fn asked_for(
+    columns: &[Column],
+    wanted: &[String],
+    taken: &[usize],
+) -> Result<Option<Vec<usize>>, Cause> {
+    match wanted {
+        [] => Ok(None),
+        [all] if all == "all" && find(columns, all).is_err() => {
+            let text = (0..columns.len()).filter(|&at| !columns[at].kind.is_numeric());
+            numeric_columns(columns, &Vec::from_iter(text.chain(taken.iter().copied()))).map(Some)
         }
-        Ok(Some(columns.into_iter().map(|(_, column)| column).collect()))
-    }
-
-    /// Every column but an index, blank ones and those `taken`, if all of them are numeric.
-    pub(super) fn data_columns(&self, taken: &[usize]) -> Result<Vec<usize>, Cause> {
-        let is_data = |&column: &usize| {
-            let name = self.names.as_ref().map(|names| names[column].as_str());
-            match (name, self.kinds[column]) {
-                (None | Some(""), Kind::Empty) => false,
-                (Some(""), kind) if column == 0 => kind == Kind::Reals,
-                (Some(name), kind) => kind == Kind::Reals || !is_index(name),
-                (None, _) => true,
-            }
-        };
-        let columns: Vec<_> =
-            (0..self.kinds.len()).filter(is_data).filter(|c| !taken.contains(c)).collect();
-        match columns.iter().find(|&&column| !self.kinds[column].is_numeric()) {
-            Some(&column) => {
-                let name = excerpt(&self.name(column));
-                Err(self.cannot_choose(format!("column {name:?} does not hold numbers")))
-            }
-            None if columns.is_empty() => Err(self.cannot_choose("none holds data".into())),
-            None => Ok(columns),
-        }
-    }
-
-    pub(crate) fn cannot_choose(&self, reason: String) -> Cause {
-        Cause::ChooseColumns { reason, columns: self.list() }
+        _ => find_all(columns, wanted).map(Some),
     }
 }

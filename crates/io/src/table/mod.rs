@@ -1,21 +1,24 @@
 //! Tables of numbers, one row a point.
 //!
-//! Each module uses only those before it: `options`, `names`, `layout`, `columns`, `cells`, `rows`,
-//! `points`.
+//! Each module uses only those before it: `options`, `names`, `columns`, `coordinates`, `layout`,
+//! `body`, `groups`, `pixels`, `points`.
 
-mod cells;
-mod columns;
+mod body;
+pub(crate) mod columns;
+mod coordinates;
+mod groups;
 mod layout;
-mod names;
+pub(crate) mod names;
 mod options;
 mod pixels;
 mod points;
-mod rows;
 
-pub(crate) use cells::Cells;
-pub use cells::Group;
-pub(crate) use layout::{Layout, counts_from};
-pub use options::TableOptions;
+pub use columns::{Column, ColumnKind};
+pub use coordinates::{Coordinate, choose_coordinates};
+pub use groups::Group;
+pub(crate) use groups::Names;
+pub(crate) use layout::Layout;
+pub use options::{Condition, Numbering, TableOptions};
 pub(crate) use pixels::read_pixels;
-pub use points::{Table, read_points};
-pub(crate) use rows::read_plain;
+pub(crate) use points::array_table;
+pub use points::{Lookalike, Table, read_points};

@@ -1,12 +1,30 @@
 //! Files of points.
 
 use lamph_geometry::PointCloud;
+use lamph_runtime::{BudgetVec, Context};
 
-use super::cells::{Cells, Group};
+use super::columns::{self, Column, ColumnKind, asked_for, find_all};
+use super::coordinates::{Coordinate, named_axes, unnamed_axes};
+use super::groups::{Group, Groups, Names, are_layered};
 use super::layout::Layout;
+use super::names::{is_label, is_layer};
 use super::options::TableOptions;
+use super::pixels::bitmap_shape;
 use crate::error::{Fault, excerpt};
-use crate::{Cause, Content, Error, Lines, Source, npy, off};
+use crate::limits::CONTENTS;
+use crate::{Array, Cause, Content, Error, Lines, Source, npy, off, xyz};
+
+/// What a table of points may well be instead.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lookalike {
+    /// A square matrix of distances.
+    Matrix,
+    /// One row or column that lists a triangle of distances.
+    Triangle,
+    /// One column that is a Perseus bitmap.
+    Bitmap,
+}
 
 /// The chosen columns of a table.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -20,6 +38,8 @@ pub struct Table {
     pub values: Vec<f64>,
     /// The line of each row.
     pub lines: Lines,
+    /// The index of each row among all those of the file, if [`TableOptions::keep`] chose some.
+    pub kept: Option<Vec<usize>>,
     /// The groups that [`TableOptions::group_by`] asked for, in order of their keys.
     pub groups: Vec<Group>,
     /// The line of a row of words under the header, which was taken for units and left out.
@@ -41,17 +61,18 @@ impl Table {
         &self.values[row * self.columns.len()..][..self.columns.len()]
     }
 
-    /// Whether the table is square and nearly symmetric, with zeros on its diagonal and not only there.
-    pub fn resembles_distances(&self) -> bool {
-        /// The relative difference that `DistanceMatrix::from_square` allows between mirror entries.
-        const ASYMMETRY: f64 = 1e-3;
-        let n = self.columns.len();
-        let mirrored =
-            |a: f64, b: f64| a >= 0.0 && (a == b || (a - b).abs() <= ASYMMETRY * a.max(b));
-        self.rows() == n
-            && (0..n).all(|i| self.row(i)[i] == 0.0)
-            && (0..n).all(|i| (0..i).all(|j| mirrored(self.row(i)[j], self.row(j)[i])))
-            && self.values.iter().any(|&value| value > 0.0)
+    /// What else the values look like. A caller who was not told that they are points should ask.
+    pub fn lookalike(&self) -> Option<Lookalike> {
+        let is_bare = self.columns.iter().all(|name| name.parse::<usize>().is_ok());
+        if lamph_geometry::resembles_distances(&self.values, self.columns.len()) {
+            Some(Lookalike::Matrix)
+        } else if self.columns.len() == 1 && bitmap_shape(&self.values).is_some() {
+            Some(Lookalike::Bitmap)
+        } else if is_bare && (self.rows() == 1 || self.columns.len() == 1) {
+            lists_distances(&self.values, self.rows() == 1).then_some(Lookalike::Triangle)
+        } else {
+            None
+        }
     }
 
     /// The rows as points. Take [`groups`](Self::groups) out first, if they are wanted.
@@ -63,18 +84,30 @@ impl Table {
         PointCloud::new(self.values, self.columns.len())
             .map_err(|error| Fault::in_rows(error, &self.lines).in_file(self.file))
     }
-
-    fn new(source: &Source, cells: Cells) -> Self {
-        let Cells { columns, values, lines, groups, units_line } = cells;
-        let file = source.name().to_owned();
-        Self { file, columns, values: values.into_vec(), lines, groups, units_line }
-    }
 }
 
-/// Reads points from a text table, a `.npy` array or an OFF file.
+/// Whether `values` could be the distances among four or more points. A column is as likely to be
+/// points on a line, so unless they are `one_row` they must also obey the triangle inequality.
+fn lists_distances(values: &[f64], one_row: bool) -> bool {
+    let n = (2 * values.len()).isqrt() + 1;
+    let is_triangle = |sides: [usize; 3]| {
+        let [a, b, c] = sides.map(|at| values[at]);
+        // Printed distances are rounded.
+        2.0 * a.max(b).max(c) <= 1.001 * (a + b + c)
+    };
+    // The triangles of the points 0, 1 and k, in the two orders.
+    let lower = |k: usize| is_triangle([0, k * (k - 1) / 2, k * (k - 1) / 2 + 1]);
+    let upper = |k: usize| is_triangle([0, k - 1, n + k - 3]);
+    n > 3
+        && n * (n - 1) / 2 == values.len()
+        && values.iter().all(|&value| value >= 0.0)
+        && (one_row || (2..n).all(lower) || (2..n).all(upper))
+}
+
+/// Reads points from a text table, a workbook, a `.npy` array, or an OFF or XYZ file.
 ///
-/// Unless `options` names them, the coordinates are the columns called x, y and z, or QuPath's
-/// centroids; failing that every column but an index, if all are numeric.
+/// Unless `options` names the coordinates, they are those of
+/// [`choose_coordinates`](crate::choose_coordinates).
 ///
 /// # Errors
 ///
@@ -93,48 +126,160 @@ impl Table {
 /// # Ok::<(), lamph_io::Error>(())
 /// ```
 pub fn read_points(source: &Source, options: &TableOptions) -> Result<Table, Error> {
-    source.parse(|context| {
+    let table = source.parse(|context| {
         if source.content() == Content::Npy {
-            let array = npy::parse(source.bytes(), context)?;
-            return Ok(Table::new(source, Cells::from_array(array, options, context)?));
+            return Ok(array_table(npy::parse(source.bytes(), context)?, options, context)?);
         }
-        let text = source.text("a table of points")?;
-        if let Some((array, lines)) = off::parse(&text, context)? {
-            let cells = Cells { lines, ..Cells::from_array(array, options, context)? };
-            return Ok(Table::new(source, cells));
+        let text = source.table("a table of points", options)?;
+        let is_off = source.is_called("off").then_some(true).or(options.header);
+        if let Some((array, lines)) = off::parse(&text, is_off, context)? {
+            return Ok(Table { lines, ..array_table(array, options, context)? });
         }
-        let layout = Layout::of(&text, options)?;
-        let keys = layout.find_all(&options.group_by)?;
-        let named = match options.columns[..] {
-            [] => layout.named_coordinates()?,
-            _ => Some(layout.find_all(&options.columns)?),
+        let layout = match xyz::layout(&text, context)? {
+            Some(layout) => layout,
+            None => Layout::of(&text, options, context)?,
         };
-        let guessed = named.is_none();
-        let columns = named.map_or_else(|| layout.data_columns(&keys), Ok)?;
-        let table = Table::new(source, layout.read(&columns, &keys, options.decimal, context)?);
-        if guessed && table.columns == ["dim", "birth", "death"] {
-            return Err(Content::Diagram.is_not("a table of points").into());
+        text_table(layout, options, context)
+    })?;
+    Ok(Table { file: source.name().to_owned(), ..table })
+}
+
+/// A 1-D or 2-D array as a table, of which `options` may choose columns by number.
+pub(crate) fn array_table(
+    Array { shape, values }: Array,
+    options: &TableOptions,
+    context: &Context,
+) -> Result<Table, Cause> {
+    let width = match shape[..] {
+        _ if values.is_empty() => return Err(Cause::NoData),
+        [_] => 1,
+        [_, width @ ..=crate::limits::COLUMNS] => width,
+        [_, _] => return Err(Cause::TooLarge { limit: crate::limits::COLUMNS, unit: "columns" }),
+        _ => {
+            let wanted = "a table has 2 axes; for a volume add `image`, and for several clouds or \
+                          images `stack`";
+            return Err(Cause::Shape { shape, wanted });
         }
-        // The caller has a better question to ask about a table of distances.
-        if table.resembles_distances() {
-            return Ok(table);
+    };
+    if !options.group_by.is_empty() || !options.keep.is_empty() {
+        let found = "a grouping column of a file that is not a table";
+        return Err(Cause::unsupported(found, "leave out `group_by` and `keep`"));
+    }
+    let all = vec![Column { name: String::new(), kind: ColumnKind::Reals }; width];
+    let Some(chosen) = asked_for(&all, &options.columns, &[])? else {
+        let columns = (0..width).map(|at| columns::name(&all, at)).collect();
+        return Ok(Table { columns, values, ..Table::default() });
+    };
+    let values = BudgetVec::adopt(values, CONTENTS, context)?;
+    let rows = values.chunks_exact(width);
+    let mut kept = BudgetVec::with_capacity(rows.len() * chosen.len(), CONTENTS, context)?;
+    kept.extend(rows.flat_map(|row| chosen.iter().map(|&column| row[column])))?;
+    let columns = chosen.iter().map(|&at| columns::name(&all, at)).collect();
+    Ok(Table { columns, values: kept.into_vec(), ..Table::default() })
+}
+
+fn text_table(
+    mut layout: Layout,
+    options: &TableOptions,
+    context: &Context,
+) -> Result<Table, Fault> {
+    let keys = find_all(&layout.columns, &options.group_by)?;
+    let (coordinates, is_guessed) = coordinates(&layout.columns, &keys, options)?;
+    let ends = |&coordinate: &Coordinate| match coordinate {
+        Coordinate::Column(at) => vec![at],
+        Coordinate::Midpoint(low, high) => vec![low, high],
+    };
+    let name = |coordinate| {
+        let names = ends(coordinate).into_iter().map(|at| columns::name(&layout.columns, at));
+        names.collect::<Vec<_>>().join("..")
+    };
+    let names: Vec<_> = coordinates.iter().map(name).collect();
+    let numbers: Vec<_> = coordinates.iter().flat_map(ends).collect();
+    let is_local = names.iter().any(|name| name.to_lowercase().contains("local"));
+    let layered: Vec<_> = (layout.columns.iter().enumerate())
+        .filter(|(_, one)| is_layer(&one.name) || is_local && one.name.eq_ignore_ascii_case("fov"))
+        .filter(|(at, _)| !options.pool && !keys.contains(at) && !numbers.contains(at))
+        .map(|(at, _)| at)
+        .collect();
+
+    layout.drop_summary(&keys)?;
+    let mut values = BudgetVec::new(CONTENTS, context);
+    let mut groups = Groups::new(&keys, context)?;
+    let mut layer_names = Names::new(context)?;
+    let mut layers = BudgetVec::new(CONTENTS, context);
+    let origins = layout.read(&numbers, options, context, |record| {
+        for &coordinate in &coordinates {
+            values.push(match coordinate {
+                Coordinate::Column(at) => record.number(at)?,
+                Coordinate::Midpoint(low, high) => {
+                    record.number(low)?.midpoint(record.number(high)?)
+                }
+            })?;
         }
-        if let Some(line) = layout.doubtful_header {
-            return Err(Cause::AmbiguousHeader.at(line));
+        for &column in &layered {
+            layers.push(layer_names.number(record.row.field(column))?)?;
         }
-        if guessed && columns[0] == 0 {
+        groups.add(&record.row, record.index)
+    })?;
+    let table = Table {
+        file: String::new(),
+        columns: names,
+        values: values.into_vec(),
+        lines: origins.lines,
+        kept: origins.rows,
+        groups: groups.finish(),
+        units_line: layout.units,
+    };
+    for (slot, &column) in layered.iter().enumerate() {
+        let layer = |row: usize| layers[row * layered.len() + slot];
+        let is_mixed = |group: &Group| are_layered(group.rows.iter().copied().map(layer));
+        if keys.is_empty() && are_layered((0..table.rows()).map(layer))
+            || table.groups.iter().any(is_mixed)
+        {
+            return Err(Cause::Layers(excerpt(&layout.columns[column].name)).into());
+        }
+    }
+    // The caller has a better question to ask about a table of distances.
+    if table.lookalike() != Some(Lookalike::Matrix) {
+        layout.refuse_doubtful_header()?;
+        if is_guessed && numbers[0] == 0 {
             refuse_row_numbers(&table)?;
         }
-        match table.values.iter().position(|value| !value.is_finite()) {
-            Some(at) => {
-                let place = format!("column {:?}", table.columns[at % columns.len()]);
-                let cause =
-                    Cause::bad_value(place, &table.values[at].to_string(), "a finite number");
-                Err(Fault { line: table.lines.get(at / columns.len()), cause })
-            }
-            None => Ok(table),
-        }
-    })
+        refuse_non_finite(&table)?;
+    }
+    Ok(table)
+}
+
+/// The coordinates, and whether they have neither been asked for nor are called x and y.
+fn coordinates(
+    columns: &[Column],
+    keys: &[usize],
+    options: &TableOptions,
+) -> Result<(Vec<Coordinate>, bool), Cause> {
+    let plain = |columns: Vec<usize>| columns.into_iter().map(Coordinate::Column).collect();
+    let mut taken = keys.to_vec();
+    for condition in &options.keep {
+        let at = columns::find(columns, &condition.column)?;
+        let is_constant = options.keep.len() == 1 && condition.sign == "=";
+        let is_class = !columns[at].kind.is_numeric() || is_label(&columns[at].name);
+        taken.extend((is_constant || is_class).then_some(at));
+    }
+    if let Some(asked) = asked_for(columns, &options.columns, &taken)? {
+        Ok((plain(asked), false))
+    } else if let Some(axes) = named_axes(columns)? {
+        Ok((axes, false))
+    } else if ["dim", "birth", "death"].iter().all(|name| columns::find(columns, name).is_ok()) {
+        Err(Content::Diagram.is_not("a table of points"))
+    } else {
+        Ok((plain(unnamed_axes(columns, &taken)?), true))
+    }
+}
+
+fn refuse_non_finite(table: &Table) -> Result<(), Fault> {
+    let Some(at) = table.values.iter().position(|value| !value.is_finite()) else { return Ok(()) };
+    let place = format!("column {:?}", table.columns[at % table.columns.len()]);
+    let cause = Cause::bad_value(place, &table.values[at].to_string(), "a finite number");
+    Err(Fault { line: table.lines.get(at / table.columns.len()), cause })
 }
 
 fn refuse_row_numbers(table: &Table) -> Result<(), Cause> {

@@ -1,14 +1,13 @@
-//! Delimited text: fields, numbers, and the choice of separator and decimal mark.
+//! Delimited text: its encoding, rows and numbers, and the choice of separator and decimal mark.
 
+mod decoded;
 mod dialect;
-mod digits;
+mod marks;
 mod number;
-mod scanner;
-mod words;
+mod rows;
 
-pub(crate) use dialect::{choose_decimal, choose_delimiter};
-pub use number::Decimal;
-pub(crate) use number::is_number;
-pub use scanner::Delimiter;
-pub(crate) use scanner::{Row, Scanner, unquote};
-pub use words::UnknownMark;
+pub(crate) use decoded::Text;
+pub(crate) use dialect::choose_decimal;
+pub use marks::{Decimal, Delimiter, UnknownMark};
+pub(crate) use number::{counts_from, is_gap, is_number};
+pub(crate) use rows::{Place, Row, Rows};

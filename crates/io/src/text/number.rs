@@ -1,20 +1,8 @@
 //! Numbers as people and spreadsheets spell them.
 
-use serde::{Deserialize, Serialize};
-
+use super::Decimal;
 use crate::Cause;
 use crate::error::excerpt;
-
-/// The decimal mark of a file, in words `point` or `comma`. The other mark may separate thousands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Decimal {
-    /// `1,234.5`
-    Point,
-    /// `1.234,5`
-    Comma,
-}
 
 impl Decimal {
     /// The value of `field`, if it is a number. `inf` and `NaN` are numbers here.
@@ -63,6 +51,8 @@ impl Decimal {
         for c in field.chars().filter(|&c| !separator(c)) {
             *plain.get_mut(len)? = match c {
                 '−' => b'-',
+                // East Asian keyboards type these full-width forms of ASCII.
+                '＋' | '－' | '．' | '０'..='９' => (u32::from(c) - 0xfee0) as u8,
                 _ if c == mark => b'.',
                 _ => u8::try_from(c).ok()?,
             };
@@ -75,4 +65,15 @@ impl Decimal {
 /// Whether `field` is a number with either decimal mark.
 pub(crate) fn is_number(field: &str) -> bool {
     Decimal::Point.parse(field).or_else(|| Decimal::Comma.parse(field)).is_some()
+}
+
+/// Whether `field` stands for a missing number, and so is not a name.
+pub(crate) fn is_gap(field: &str) -> bool {
+    ["", "NA", "N/A", "null", "None", "-", "?"].iter().any(|gap| gap.eq_ignore_ascii_case(field))
+        || field.starts_with('#') && field.len() > 1 && !field.contains(char::is_lowercase)
+}
+
+/// Whether `fields` are `start`, `start + 1` and so on.
+pub(crate) fn counts_from(start: usize, fields: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
+    (start..).zip(fields).all(|(count, field)| field.as_ref().parse() == Ok(count))
 }

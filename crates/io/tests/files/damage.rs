@@ -22,6 +22,8 @@ static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         "# x y\n0 1 2\n1 2 0.5\n",
         "name,a,b\na,0,1\nb,1,0\n",
         "\n1,\n2,3,\n4,5,6\n",
+        "2\nwater\nO 0 0 0\nH 1 0 0\n",
+        "from,to,weight\na,b,1\nb,c,2\n",
         "nOFF\n2\n2 0 0\n1 2\n3 4\n",
         "persistence intervals in dim 0:\n [0, )\n [0,1)\n",
         "name,dim,birth,death\na,0,0,inf\nb,1,1,2\n",
@@ -50,7 +52,7 @@ fn read_every_way(bytes: &[u8]) -> Vec<Error> {
     let layouts = [Triangle::Lower, Triangle::Upper].map(MatrixFormat::Condensed).into_iter();
     let layouts = layouts.chain([MatrixFormat::Square, MatrixFormat::Dipha, MatrixFormat::Binary]);
     let others = [
-        read_points(&source, &options).map(|table| table.resembles_distances()).err(),
+        read_points(&source, &options).map(|table| table.lookalike()).err(),
         read_points(&source, &grouped).err(),
         read_edges(&source, &options).err(),
         read_image(&source, &options).err(),

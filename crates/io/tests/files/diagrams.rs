@@ -82,6 +82,29 @@ fn the_diagrams_of_other_programs() {
 }
 
 #[test]
+fn the_dimension_is_found_under_any_usual_name_or_asked_for() {
+    let expected = [(0, 0.0, 10.0), (1, 1.0, 2.0)];
+    for name in ["homology_dimension", "degree", "H", "Homology degree"] {
+        for dims in [["0", "1"], ["0.0", "1.0"], ["H0", "H1"]] {
+            let text = format!("birth,death,{name}\n0,10,{}\n1,2,{}\n", dims[0], dims[1]);
+            assert_eq!(bars(&read("d", text).unwrap()[0]), expected, "{name}");
+        }
+    }
+    let question = read("d", "birth,death,k\n0,10,0\n1,2,1\n").unwrap_err();
+    assert!(question.contains("column \"k\" may be the homology dimension"), "{question}");
+    let plain = read("d", ",birth,death,persistence,cell\n0,1,2,1,77\n").unwrap();
+    assert_eq!(bars(&plain[0]), expected[1..]);
+}
+
+#[test]
+fn an_empty_pers_file_is_a_diagram_with_no_bars() {
+    for text in ["", "# GUDHI\n\n"] {
+        assert_eq!(bars(&read("d.pers", text).unwrap()[0]), []);
+        assert!(read("d.csv", text).is_err());
+    }
+}
+
+#[test]
 fn points_are_not_taken_for_bars() {
     for text in ["x,y\n1,2\n3,4\n", "1,2\n3,4\n", "0 1 2\n1 3 4\n"] {
         assert!(read("p.csv", text).unwrap_err().contains("not a persistence diagram"), "{text}");

@@ -1,8 +1,10 @@
 //! The readers and writers.
 
 mod arrays;
+mod coordinates;
 mod damage;
 mod diagrams;
+mod formats;
 mod marks;
 mod tables;
 mod validated;

@@ -29,6 +29,7 @@ fn every_form_gives_the_same_points() {
         "x,y\n\"1200,5\",2\n-3,\"4,25\"\n7,8\n",
         "x,y\n\"1,200.5\",2\n−3,4.25\n7,8e0\n",
         "1200,5;2\n-3;4,25\n7;8\n",
+        "x, \"y\"\n１２００．５, \"2\"\n－３,4.25\n7,8\n",
         "sep=;\nx;y\n1.200,5;2\n-3;4,25\n7;8\n",
         "x;y\n1\u{a0}200,5;2\n-3;4,25\n7;8\n",
         "x,y\n-,-\n1200.5 ,2\n-3 ,4.25\n7 ,8\n",
@@ -90,15 +91,15 @@ fn errors_name_the_line_and_the_cause() {
         ("x,y,n\n1,2,\"a\n3,4,b\n", "line 2: a quote opens"),
         ("x;y\n1,5;2\n3.5;4\n", "line 3: \"3.5\" has a different decimal mark"),
         ("x\ty\n1,234\t2\n3\t4\n", "line 2: \"1,234\" may have"),
-        ("x;y\n1.234;2\n3;4\n", "--decimal"),
+        ("x;y\n1.234;2\n3;4\n", "`decimal`"),
         ("0,1\n0.5,0.25\n3.5,1.0\n", "line 1: this row only counts the columns"),
-        ("t,a,b\n1,5,5\n2,7,1\n3,0,2\n", "--columns a,b to leave it out"),
-        ("0,5,5\n1,7,1\n2,0,2\n", "--columns 2,3 to leave it out"),
-        ("a,b,type\n1,2,T\n3,4,B\n", "choose from \"a\", \"b\", \"type\" with --columns"),
+        ("t,a,b\n1,5,5\n2,7,1\n3,0,2\n", "`columns` a,b to leave it out"),
+        ("0,5,5\n1,7,1\n2,0,2\n", "`columns` 2,3 to leave it out"),
+        ("a,b,type\n1,2,T\n3,4,B\n", "choose from \"a\", \"b\", \"type\" with `columns`"),
         ("x,y,X (px)\n1,2,3\n4,5,6\n", "same axis"),
         ("n,x,y\na,1,2\nb,3,4\nTotal,4,6\n", "line 4: the last row is called \"Total\""),
         ("a,b,c\n0,1,?\n3,4,5\n", "line 2: column \"c\" is \"?\""),
-        ("PK\x03\x04", "save it as CSV"),
+        ("x,y,n\n1,2,\"a\n3,4,b\n5,6,\"c\"\n", "line 2: a quote opens"),
         ("OFF\n3 0 0\n1 2 3\n", "ends after 1 of 3 vertices"),
     ];
     for (text, expected) in cases {
@@ -131,15 +132,14 @@ fn rows_are_grouped_and_keep_their_lines() {
     assert_eq!([0, 1, 2, 3].map(|row| table.lines.get(row)), [Some(2), Some(4), Some(6), None]);
     let groups: Vec<_> = table.groups.iter().map(|g| (g.key[0].as_str(), &g.rows[..])).collect();
     assert_eq!(groups, [("B\n", &[1][..]), ("T", &[0, 2])]);
-    assert!(read_with(*b"x,y,type\n1,2,\xe9\n3,4,\xe8\n", &options).unwrap_err().contains("UTF-8"));
+    let mixed = *b"\xef\xbb\xbfx,y,type\n1,2,\xe9\n3,4,\xe8\n";
+    assert!(read_with(mixed, &options).unwrap_err().contains("UTF-8"));
 }
 
 #[test]
 fn small_and_square_tables() {
     assert_eq!(read("3,4").unwrap().rows(), 1);
     assert_eq!(read("0\n1\n3\n7\n").unwrap().values, [0.0, 1.0, 3.0, 7.0]);
-    assert!(read("0,1,2\n1,0,3\n2,3,0\n").unwrap().resembles_distances());
-    assert!(!read("0,0\n0,0\n").unwrap().resembles_distances());
     let off = read("OFF\n# a triangle\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n").unwrap();
     assert_eq!((off.row(2), off.lines.get(2)), (&[0.0, 1.0, 0.0][..], Some(6)));
 }
@@ -151,28 +151,33 @@ proptest! {
         ..Default::default()
     })]
 
-    /// A column that is asked for twice turns the fast path off.
+    /// The table is built from its values, so those are the reference.
     #[test]
-    fn plain_rows_read_as_any_other(
-        rows in prop::collection::vec(("[a #\"\t`]{0,3}|\"a,b\"|a|a", "[ -]?[0-9]{1,3}([.,][0-9]{1,2})?[ e]?|7|7", "\n|\r\n|\r|\n\n"), 1..5),
-        delimiter in "[,;\t ]",
+    fn any_dialect_gives_the_values_and_their_lines(
+        rows in prop::collection::vec((
+            "[a-c]{1,3}|\"a[,;\t b]{0,3}\"|\"a\"\"b\"",
+            (-9999..9999_i32, 1..10_i32),
+            "\n|\r\n|\r|\n\n|\n# a \"note\n",
+        ), 1..6),
+        (delimiter, mark) in prop::sample::select(vec![
+            (",", "."), (", ", "."), (";", "."), (";", ","), ("\t", "."), ("\t", ","), ("   ", "."),
+        ]),
         order in Just([0, 1, 2]).prop_shuffle(),
     ) {
-        let line = |fields: [&str; 3], end: &str| order.map(|at| fields[at]).join(&delimiter) + end;
-        let rows = rows.iter().map(|(text, number, end)| line([text, number, "1"], end));
-        let text = line(["t", "x", "y"], "\n") + &rows.collect::<String>() + "# the end\n";
-        let read = |columns| {
-            let table = read_with(
-                &*text,
-                &TableOptions { columns: names(columns), ..TableOptions::default() },
-            )?;
-            Ok::<_, String>(
-                (0..table.rows())
-                    .map(|at| (table.row(at)[..2].to_vec(), table.lines.get(at)))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        prop_assert_eq!(read("x,y"), read("x,y,y"), "{:?}", text);
+        // CSV takes a quote after padding for text.
+        let order = if delimiter == ", " { [0, 1, 2] } else { order };
+        let join = |fields: [&str; 3]| order.map(|at| fields[at]).join(delimiter);
+        let mut text = join(["t", "x", "y"]) + "\n";
+        let mut expected = Vec::new();
+        for (name, (whole, tenths), end) in &rows {
+            let x: f64 = format!("{whole}.{tenths}").parse().unwrap();
+            let line = text.replace("\r\n", "\n").matches(['\n', '\r']).count() + 1;
+            expected.push((vec![x, 1.0], Some(line)));
+            text += &(join([name, &format!("{whole}{mark}{tenths}"), "1"]) + end);
+        }
+        let table = read(&*text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        let row = |at| (table.row(at).to_vec(), table.lines.get(at));
+        prop_assert_eq!((0..table.rows()).map(row).collect::<Vec<_>>(), expected, "{:?}", text);
     }
 }
 

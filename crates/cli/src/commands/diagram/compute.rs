@@ -85,6 +85,10 @@ impl ComputeArguments {
             let input: Input = match &item.data {
                 Data::Flag(input) => input.clone(),
                 Data::Image(array) => Image::new(&array.values[..], &array.shape)?.into(),
+                Data::Slice(stack, index) => {
+                    let len = stack.values.len() / stack.shape[0];
+                    Image::new(&stack.values[index * len..][..len], &stack.shape[1..])?.into()
+                }
             };
             let mut computed = lamph::compute(input, &settings, context)?;
             if let Some(rows) = &item.rows {

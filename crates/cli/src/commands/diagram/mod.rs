@@ -4,19 +4,18 @@ mod compute;
 mod report;
 mod target;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use lamph::{Computed, Context, Halt, InputKind, MayHalt};
-use lamph_io::{DiagramFormat, ItemName, NamedFile, Search};
+use lamph_io::{DiagramFormat, ItemName, NamedFile, Search, extension};
 
 use self::compute::ComputeArguments;
 use self::target::{OutputArguments, Target};
-use crate::console::{Console, refuse_unused};
-use crate::dataset::{DataArguments, Dataset, Item};
-use crate::inputs::{self, IMAGES, extension};
+use crate::console::{ColumnNotes, Console, refuse_unused};
+use crate::dataset::{DataArguments, Dataset, InputFormat, Item, NONE_LEFT};
+use crate::inputs::{self, IMAGES};
 use crate::output::Writer;
 
 /// Compute the persistence diagrams of points, distances, graphs or images
@@ -85,6 +84,7 @@ impl Arguments {
         let vertices = self.data.read_vertex_values(&console.context)?;
         let job = Job { arguments: &self, vertices, target: &target, one_file };
         let finished = job.all(&inputs, console)?;
+        ensure!(!finished.is_empty() || console.has_failures(), NONE_LEFT);
         inputs::check_distinct(finished.iter().map(|one| one.name.text()))?;
         for note in report::notes(&finished) {
             console.note(note);
@@ -95,7 +95,7 @@ impl Arguments {
     /// What the files hold, as far as can be told without opening them.
     fn likely_kind(&self, inputs: &[NamedFile]) -> InputKind {
         let extension = inputs.first().map_or_default(|input| extension(&input.path));
-        match self.data.input {
+        match self.data.input.or(InputFormat::of_extension(&extension)) {
             Some(format) => format.kind(),
             None if self.compute.is_for_images() || IMAGES.contains(&&*extension) => {
                 InputKind::Image
@@ -116,13 +116,10 @@ impl Job<'_> {
             if may_retry { Err(outcome) } else { Ok(self.store(outcome)) }
         });
         let mut finished = Vec::new();
-        let mut columns = BTreeSet::new();
+        let mut columns = ColumnNotes::default();
         for (input, outcome) in inputs.iter().zip(outcomes) {
             let outcome = outcome.unwrap_or_else(|outcome| self.store(outcome));
-            if !outcome.columns.is_empty() && columns.insert(outcome.columns.clone()) {
-                let differing = (columns.len() > 1).then_some(&input.path);
-                console.note(report::columns(&outcome.columns, differing));
-            }
+            columns.tell(&outcome.columns, &input.path, console);
             for note in &outcome.notes {
                 console.note(note);
             }
@@ -181,7 +178,7 @@ impl MayHalt for Outcome {
     fn halt(&self) -> Option<&Halt> {
         self.diagrams.iter().filter_map(|diagram| diagram.as_ref().err()).find_map(|error| {
             let reading = error.downcast_ref().and_then(lamph_io::Error::halt);
-            reading.or(error.downcast_ref().and_then(lamph::Error::halt))
+            reading.or(error.downcast_ref().and_then(lamph::Error::halt)).or(error.downcast_ref())
         })
     }
 }

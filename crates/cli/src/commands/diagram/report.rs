@@ -1,21 +1,9 @@
 //! What a person is told about diagrams.
 
-use std::path::PathBuf;
-
 use lamph::{Computed, InputKind, Parameters, Provenance};
 
 use super::Finished;
 use crate::console::{brief, count, printable, tabulate};
-
-/// Which columns were used, in all files or `from` one that differs from those before it.
-pub(super) fn columns(columns: &[String], from: Option<&PathBuf>) -> String {
-    let list = match columns {
-        [first, .., last] if columns.len() > 8 => format!("{first} to {last}"),
-        _ => columns.join(", "),
-    };
-    let place = from.map_or(String::new(), |path| format!("{} differs: ", path.display()));
-    format!("{place}using {} as coordinates: {list}", count(columns.len(), "column"))
-}
 
 /// What the user should know about the diagrams as a whole.
 pub(super) fn notes(finished: &[Finished]) -> impl Iterator<Item = String> {

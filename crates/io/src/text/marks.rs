@@ -1,10 +1,49 @@
-//! The words for delimiters and decimal marks.
+//! Delimiters and decimal marks, and the words for them.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Decimal, Delimiter};
+use serde::{Deserialize, Serialize};
+
 use crate::error::excerpt;
+
+/// What separates the fields of a row. In words: `comma`, `semicolon`, `tab` or `space`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Delimiter {
+    /// A comma.
+    Comma,
+    /// A semicolon.
+    Semicolon,
+    /// A tab.
+    Tab,
+    /// Any run of spaces and tabs.
+    #[serde(rename = "space")]
+    Spaces,
+}
+
+impl Delimiter {
+    pub(super) fn byte(self) -> u8 {
+        match self {
+            Self::Comma => b',',
+            Self::Semicolon => b';',
+            Self::Tab => b'\t',
+            Self::Spaces => b' ',
+        }
+    }
+}
+
+/// The decimal mark of a file, in words `point` or `comma`. The other mark may separate thousands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Decimal {
+    /// `1,234.5`
+    Point,
+    /// `1.234,5`
+    Comma,
+}
 
 /// A text that is neither the word for a [`Delimiter`] or [`Decimal`] mark, nor the mark itself.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
