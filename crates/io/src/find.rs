@@ -54,6 +54,8 @@ pub struct Search<'a> {
     /// Lists of extensions, in lower case, for kinds of file that are not read together. The first
     /// that matches any file is the one used.
     pub extensions: &'a [&'a [&'a str]],
+    /// Whether a later kind may as well be meant, so that many files of it are an error.
+    pub is_unsure: bool,
     /// Subfolders to leave out, such as the one for the results.
     pub skip: &'a [&'a Path],
 }
@@ -62,6 +64,7 @@ impl Search<'static> {
     /// For the files that may be diagrams.
     pub const DIAGRAMS: Self = Self {
         extensions: &[&["csv", "tsv", "txt", "xlsx", "json", "pers", "bin", "bincode"]],
+        is_unsure: false,
         skip: &[],
     };
 }
@@ -190,7 +193,7 @@ fn choose(folder: &Path, search: &Search, listing: &mut Listing) -> Result<Vec<P
     };
     for others in kinds {
         // A figure or two may lie among many tables. More may be the data, and the tables its notes.
-        if 4 * others.len() > chosen.len() {
+        if search.is_unsure && 4 * others.len() > chosen.len() {
             let [one, other] = [&chosen[0], &others[0]].map(|file| file.display().to_string());
             return Err(Error::in_file(folder, Cause::MixedFolder(one, other)));
         }

@@ -68,8 +68,11 @@ impl Arguments {
         self.data.validate()?;
         let format = self.format()?;
         let places: Vec<_> = self.output.iter().chain(&self.plot).map(PathBuf::as_path).collect();
-        let inputs =
-            inputs::find(&self.paths, &Search { extensions: &[TABLES], skip: &places }, console)?;
+        let inputs = inputs::find(
+            &self.paths,
+            &Search { extensions: &[TABLES], is_unsure: false, skip: &places },
+            console,
+        )?;
         let names: Vec<_> = inputs.iter().map(|input| input.name_of(&[], false)).collect();
         inputs::check_distinct(names.iter().map(|name| name.text()))?;
         let writer = Writer::new(&inputs, console);

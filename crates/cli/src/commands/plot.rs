@@ -98,7 +98,7 @@ impl Arguments {
         let format = self.format.map_or_else(by_extension, Ok)?;
         let file = self.file.display();
         ensure!(!self.file.is_dir(), "{file} is a folder; give one of its files");
-        let search = Search { extensions: &[], skip: &[] };
+        let search = Search { extensions: &[], is_unsure: false, skip: &[] };
         let files = inputs::find(std::slice::from_ref(&self.file), &search, console)?;
         let writer = Writer::new(&files, console);
         writer.check(&self.output)?;

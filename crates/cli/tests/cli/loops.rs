@@ -21,7 +21,7 @@ fn loops_come_as_a_table_and_a_figure() {
     sandbox.run("loops a.csv --plot figures/").output();
     assert_eq!(sandbox.list("figures"), ["a.svg"]);
     sandbox.run("loops a.csv -o a.csv").fails(1, "is an input");
-    sandbox.run("loops a.csv --level 5").fails(1, "level = 5");
+    sandbox.run("loops a.csv --level 5").fails(1, "--level is 5");
     assert!(sandbox.pipe(RECTANGLE, "loops --format summary").output().starts_with("0 loops"));
 }
 

@@ -30,6 +30,10 @@ pub(super) fn read_condensed(
     let mut values = BudgetVec::new(CONTENTS, context);
     let mut lengths = BudgetVec::new(CONTENTS, context);
     while let Some(row) = rows.next()? {
+        let is_title = || !row.fields().any(is_number) && !row.field(0).contains(char::is_numeric);
+        if values.is_empty() && is_title() {
+            continue;
+        }
         // A spreadsheet pads a triangle on either side, but a gap within it is a lost value.
         let columns = row.fields().take_while(|field| field.is_empty()).count()..row.filled();
         lengths.push(columns.len())?;

@@ -92,6 +92,12 @@ impl<'a> Sample<'a> {
             && self.numeric_fields(row).any(|field| !is_gap(field) && !numberlike(field))
     }
 
+    /// Whether `row` says with dashes that the numbers have no units.
+    fn is_dashes(&self, row: &Top) -> bool {
+        let mut filled = self.numeric_fields(row).filter(|field| !field.is_empty());
+        filled.next() == Some("-") && filled.all(|field| field == "-")
+    }
+
     /// Whether `row` has a field for each column.
     fn fits(&self, row: &Top) -> bool {
         row.fields.len() >= self.kinds.len() && row.filled <= self.fields
@@ -134,7 +140,8 @@ impl<'a> Sample<'a> {
                 && self.numeric_fields(row).skip(1).all(is_number)
         };
         last(&|row| names_coordinates(&row.fields) || asked(row))
-            .or_else(|| last(&|row| self.is_words(row)))
+            // A spreadsheet pads a title to the width of the table.
+            .or_else(|| last(&|row| self.is_words(row) && row.filled >= self.kinds.len().min(2)))
             .or_else(|| last(&cornered))
     }
 
@@ -205,7 +212,7 @@ impl<'a> Layout<'a> {
         };
         let units = (header.is_some() && start + 1 == first)
             .then(|| &rows[start])
-            .filter(|row| sample.is_words(row) || sample.numeric_fields(row).all(|f| f == "-"))
+            .filter(|row| sample.is_words(row) || sample.is_dashes(row))
             .filter(|row| !sample.numeric_fields(row).any(|f| f.contains(char::is_numeric)))
             .map(|row| row.place.line);
         start += usize::from(units.is_some());

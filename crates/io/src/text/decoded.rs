@@ -42,7 +42,8 @@ impl<'a> Text<'a> {
         let reservation = context.reserve(copied, CONTENTS)?;
         let text = encoding.decode(bytes).0;
         if text.bytes().take(SAMPLE).any(|byte| byte == 0) {
-            let found = "a binary file of no known format, or UTF-16 with no byte-order mark,";
+            let found =
+                "a file with NUL bytes (an unknown format, or UTF-16 with no byte-order mark)";
             return Err(Cause::unsupported(found, "save it as CSV in UTF-8, or as .npy"));
         }
         Ok(Self { text, delimiter: None, width: 0, _reservation: reservation })

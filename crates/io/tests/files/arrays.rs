@@ -57,7 +57,7 @@ fn triangles() {
     let values = [1.0, 2.0, 3.5, 4.0, 5.0, f64::INFINITY];
     let forms: [(Vec<u8>, _); 7] = [
         ("\n1,\n2,3.5,\n4,5,inf,\n".into(), Condensed(Lower)),
-        ("1 2 3.5 4\n5 inf".into(), Condensed(Lower)),
+        ("distances\n1 2 3.5 4\n5 inf".into(), Condensed(Lower)),
         ("\n1\n2,3.5\n4,5,inf\n".into(), Square),
         ("0,,,\n1,0,,\n2,3.5,0,\n4,5,inf,0\n".into(), Square),
         (",1,2,3.5\n,,4,5\n,,,inf\n".into(), Condensed(Upper)),

@@ -149,7 +149,7 @@ fn a_format_that_is_not_read_is_named_with_its_remedy() {
         (b"GIF89a\x01\0", "a GIF image"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as .xlsx"),
         (b"[\n  [1, 2],\n  [3, 4]\n]", "a JSON file"),
-        (b"1\0,\x002\0\n\0", "binary file of no known format"),
+        (b"1\0,\x002\0\n\0", "a file with NUL bytes"),
     ] {
         let error = values("a", bytes).unwrap_err();
         assert!(error.contains(expected), "{error}");

@@ -33,6 +33,7 @@ fn every_form_gives_the_same_points() {
         "sep=;\nx;y\n1.200,5;2\n-3;4,25\n7;8\n",
         "x;y\n1\u{a0}200,5;2\n-3;4,25\n7;8\n",
         "x,y\n-,-\n1200.5 ,2\n-3 ,4.25\n7 ,8\n",
+        "id,x,y\n,-,-\n1,1200.5,2\n2,-3,4.25\n3,7,8\n",
         "1200.5;2\n-3;4.25\n7;8\n",
         "1200,5\t2\n-3\t4,25\n7\t8\n",
         "1200,5 2,0\n-3,0 4,25\n7,0 8,0\n",
@@ -139,6 +140,7 @@ fn rows_are_grouped_and_keep_their_lines() {
 #[test]
 fn small_and_square_tables() {
     assert_eq!(read("3,4").unwrap().rows(), 1);
+    assert_eq!(read("Title,,,\n5,6,7,8\n1,2,3,9\n").unwrap().columns, names("1,2,3,4"));
     assert_eq!(read("0\n1\n3\n7\n").unwrap().values, [0.0, 1.0, 3.0, 7.0]);
     let off = read("OFF\n# a triangle\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n").unwrap();
     assert_eq!((off.row(2), off.lines.get(2)), (&[0.0, 1.0, 0.0][..], Some(6)));

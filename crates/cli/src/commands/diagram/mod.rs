@@ -62,7 +62,11 @@ struct Outcome {
 impl Arguments {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
         self.data.validate()?;
-        let search = Search { extensions: self.data.extensions(), skip: &self.output.places() };
+        let search = Search {
+            extensions: self.data.extensions(),
+            is_unsure: self.data.input.is_none(),
+            skip: &self.output.places(),
+        };
         let inputs = inputs::find(&self.paths, &search, console)?;
         let settings = self.compute.settings(self.likely_kind(&inputs))?;
         let one_file = inputs::is_one_file(&self.paths);
