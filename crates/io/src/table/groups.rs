@@ -44,6 +44,10 @@ impl Names {
         Ok(self.numbers.len() - 1)
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
     pub(crate) fn finish(self) -> Vec<String> {
         let mut names = vec![String::new(); self.numbers.len()];
         for (name, number) in self.numbers {
@@ -101,15 +105,4 @@ impl<'a> Groups<'a> {
         groups.sort_by(|one, other| one.key.cmp(&other.key));
         groups
     }
-}
-
-/// Whether some rows lie in several layers, given the number of the layer of each.
-///
-/// A column in which each row has a value of its own, such as the `frame` of a track, has no layers.
-pub(super) fn are_layered(layers: impl Iterator<Item = usize>) -> bool {
-    let mut layers: Vec<_> = layers.collect();
-    let rows = layers.len();
-    layers.sort_unstable();
-    layers.dedup();
-    (2..rows).contains(&layers.len())
 }

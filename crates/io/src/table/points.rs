@@ -1,108 +1,18 @@
 //! Files of points.
 
-use lamph_geometry::PointCloud;
 use lamph_runtime::{BudgetVec, Context};
 
 use super::columns::{self, Column, ColumnKind, asked_for, find_all};
 use super::coordinates::{Coordinate, named_axes, unnamed_axes};
-use super::groups::{Group, Groups, Names, are_layered};
+use super::groups::Groups;
+use super::layers::Layers;
 use super::layout::Layout;
-use super::names::{is_label, is_layer};
+use super::names::is_label;
 use super::options::TableOptions;
-use super::pixels::bitmap_shape;
+use super::values::{Lookalike, Table};
 use crate::error::{Fault, excerpt};
-use crate::limits::CONTENTS;
-use crate::{Array, Cause, Content, Error, Lines, Source, npy, off, xyz};
-
-/// What a table of points may well be instead.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Lookalike {
-    /// A square matrix of distances.
-    Matrix,
-    /// One row or column that lists a triangle of distances.
-    Triangle,
-    /// One column that is a Perseus bitmap.
-    Bitmap,
-}
-
-/// The chosen columns of a table.
-#[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Table {
-    /// The name of the [`Source`].
-    pub file: String,
-    /// The names of the columns, or their numbers from 1. Never empty.
-    pub columns: Vec<String>,
-    /// The values, row after row.
-    pub values: Vec<f64>,
-    /// The line of each row.
-    pub lines: Lines,
-    /// The index of each row among all those of the file, if [`TableOptions::keep`] chose some.
-    pub kept: Option<Vec<usize>>,
-    /// The groups that [`TableOptions::group_by`] asked for, in order of their keys.
-    pub groups: Vec<Group>,
-    /// The line of a row of words under the header, which was taken for units and left out.
-    pub units_line: Option<usize>,
-}
-
-impl Table {
-    /// The number of rows.
-    pub fn rows(&self) -> usize {
-        self.values.len().checked_div(self.columns.len()).unwrap_or(0)
-    }
-
-    /// The values of one row.
-    ///
-    /// # Panics
-    ///
-    /// If there is no such row.
-    pub fn row(&self, row: usize) -> &[f64] {
-        &self.values[row * self.columns.len()..][..self.columns.len()]
-    }
-
-    /// What else the values look like. A caller who was not told that they are points should ask.
-    pub fn lookalike(&self) -> Option<Lookalike> {
-        let is_bare = self.columns.iter().all(|name| name.parse::<usize>().is_ok());
-        if lamph_geometry::resembles_distances(&self.values, self.columns.len()) {
-            Some(Lookalike::Matrix)
-        } else if self.columns.len() == 1 && bitmap_shape(&self.values).is_some() {
-            Some(Lookalike::Bitmap)
-        } else if is_bare && (self.rows() == 1 || self.columns.len() == 1) {
-            lists_distances(&self.values, self.rows() == 1).then_some(Lookalike::Triangle)
-        } else {
-            None
-        }
-    }
-
-    /// The rows as points. Take [`groups`](Self::groups) out first, if they are wanted.
-    ///
-    /// # Errors
-    ///
-    /// What [`PointCloud::new`] refuses, such as a coordinate that is not finite, with its line.
-    pub fn into_cloud(self) -> Result<PointCloud, Error> {
-        PointCloud::new(self.values, self.columns.len())
-            .map_err(|error| Fault::in_rows(error, &self.lines).in_file(self.file))
-    }
-}
-
-/// Whether `values` could be the distances among four or more points. A column is as likely to be
-/// points on a line, so unless they are `one_row` they must also obey the triangle inequality.
-fn lists_distances(values: &[f64], one_row: bool) -> bool {
-    let n = (2 * values.len()).isqrt() + 1;
-    let is_triangle = |sides: [usize; 3]| {
-        let [a, b, c] = sides.map(|at| values[at]);
-        // Printed distances are rounded.
-        2.0 * a.max(b).max(c) <= 1.001 * (a + b + c)
-    };
-    // The triangles of the points 0, 1 and k, in the two orders.
-    let lower = |k: usize| is_triangle([0, k * (k - 1) / 2, k * (k - 1) / 2 + 1]);
-    let upper = |k: usize| is_triangle([0, k - 1, n + k - 3]);
-    n > 3
-        && n * (n - 1) / 2 == values.len()
-        && values.iter().all(|&value| value >= 0.0)
-        && (one_row || (2..n).all(lower) || (2..n).all(upper))
-}
+use crate::limits::{COLUMNS, CONTENTS};
+use crate::{Array, Cause, Content, Error, Source, npy, off, xyz};
 
 /// Reads points from a text table, a workbook, a `.npy` array, or an OFF or XYZ file.
 ///
@@ -153,8 +63,8 @@ pub(crate) fn array_table(
     let width = match shape[..] {
         _ if values.is_empty() => return Err(Cause::NoData),
         [_] => 1,
-        [_, width @ ..=crate::limits::COLUMNS] => width,
-        [_, _] => return Err(Cause::TooLarge { limit: crate::limits::COLUMNS, unit: "columns" }),
+        [_, width @ ..=COLUMNS] => width,
+        [_, _] => return Err(Cause::TooLarge { limit: COLUMNS, unit: "columns" }),
         _ => {
             let wanted = "a table has 2 axes; for a volume add `image`, and for several clouds or \
                           images `stack`";
@@ -195,18 +105,13 @@ fn text_table(
     };
     let names: Vec<_> = coordinates.iter().map(name).collect();
     let numbers: Vec<_> = coordinates.iter().flat_map(ends).collect();
-    let is_local = names.iter().any(|name| name.to_lowercase().contains("local"));
-    let layered: Vec<_> = (layout.columns.iter().enumerate())
-        .filter(|(_, one)| is_layer(&one.name) || is_local && one.name.eq_ignore_ascii_case("fov"))
-        .filter(|(at, _)| !options.pool && !keys.contains(at) && !numbers.contains(at))
-        .map(|(at, _)| at)
-        .collect();
+    let taken = [&keys[..], &numbers].concat();
+    let candidates = if options.pool { &[][..] } else { &layout.columns };
+    let mut layers = Layers::new(candidates, &taken, &names, context)?;
 
     layout.drop_summary(&keys)?;
     let mut values = BudgetVec::new(CONTENTS, context);
     let mut groups = Groups::new(&keys, context)?;
-    let mut layer_names = Names::new(context)?;
-    let mut layers = BudgetVec::new(CONTENTS, context);
     let origins = layout.read(&numbers, options, context, |record| {
         for &coordinate in &coordinates {
             values.push(match coordinate {
@@ -216,9 +121,7 @@ fn text_table(
                 }
             })?;
         }
-        for &column in &layered {
-            layers.push(layer_names.number(record.row.field(column))?)?;
-        }
+        layers.add(&record.row)?;
         groups.add(&record.row, record.index)
     })?;
     let table = Table {
@@ -230,14 +133,8 @@ fn text_table(
         groups: groups.finish(),
         units_line: layout.units,
     };
-    for (slot, &column) in layered.iter().enumerate() {
-        let layer = |row: usize| layers[row * layered.len() + slot];
-        let is_mixed = |group: &Group| are_layered(group.rows.iter().copied().map(layer));
-        if keys.is_empty() && are_layered((0..table.rows()).map(layer))
-            || table.groups.iter().any(is_mixed)
-        {
-            return Err(Cause::Layers(excerpt(&layout.columns[column].name)).into());
-        }
+    if let Some(column) = layers.find_mixed(&table)? {
+        return Err(Cause::Layers(excerpt(&layout.columns[column].name)).into());
     }
     // The caller has a better question to ask about a table of distances.
     if table.lookalike() != Some(Lookalike::Matrix) {
