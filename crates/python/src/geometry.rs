@@ -29,7 +29,13 @@ fn mds<'py>(matrix: Table<'py>, dim: &Bound<'py, PyAny>) -> PyResult<NewTable<'p
     ))
 }
 
+#[pyfunction]
+fn resembles_distances(table: Table<'_>) -> PyResult<bool> {
+    Ok(lamph::geometry::resembles_distances(entries(&table)?, table.shape()[1]))
+}
+
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(hausdorff, module)?)?;
+    module.add_function(wrap_pyfunction!(resembles_distances, module)?)?;
     module.add_function(wrap_pyfunction!(mds, module)?)
 }

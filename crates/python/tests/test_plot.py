@@ -65,7 +65,7 @@ def test_saving(tmp_path):
         (lambda: plot.diagram([[2, 1]]), "death before its birth"),
         (lambda: plot.points(RING, ["a"]), "1 labels; give 40"),
         (lambda: plot.points(RING, outlines={"a": [0, 40]}), "row 40"),
-        (lambda: plot.filter_function(MATRIX), "3 coordinates"),
+        (lambda: plot.filter_function(np.eye(3)), "3 coordinates"),
         (lambda: plot.mds([[0, 1], [2, 0]]), "not symmetric"),
         (lambda: plot.summary(lamph.BettiCurve(), [1]), "not fitted"),
         (lambda: plot.recall_curves([1, 2], {"a": [1]}), "give 2"),

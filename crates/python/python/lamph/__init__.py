@@ -8,11 +8,12 @@ from ._distances import Matching, bottleneck, matching, nearest, pairwise, wasse
 from ._files import load, save
 from ._filtrations import DTM, CkNN, Filtration, Gaussian, Lambda, LambdaDTM, Rips
 from ._geometry import hausdorff, mds
-from ._images import diagram_from_image, diagrams_from_images
+from ._images import Volume, diagram_from_image, diagrams_from_images
 from ._kernel import GaussianKernel, LambdaKernel
 from ._lamph import __version__
 from ._loops import Loop, Loops, loops
 from ._persistence import Persistence
+from ._points import Points
 from ._summaries import compare_summaries
 from ._summary_distances import pairwise_lp, pairwise_transport, recall, transport
 from ._threads import get_threads, set_threads
@@ -41,9 +42,11 @@ __all__ = [
     "Matching",
     "Persistence",
     "PersistenceImage",
+    "Points",
     "Rips",
     "Silhouette",
     "TwoParameterLandscape",
+    "Volume",
     "__version__",
     "bottleneck",
     "compare_summaries",

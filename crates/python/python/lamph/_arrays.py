@@ -2,18 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Floats = NDArray[np.float64]
+
+
+class Vouched:
+    """The base of the wrappers by which a caller says what an array is, when it looks otherwise."""
+
+    def __init__(self, values: ArrayLike) -> None:
+        self.values = values
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)
 
 
 def is_sparse(values: object) -> bool:
     """Whether `values` is a SciPy sparse matrix, without importing SciPy."""
     return type(values).__module__.startswith("scipy.sparse")
+
+
+def mask_of(values: object) -> NDArray[np.bool_] | None:
+    """Return which entries are masked, if any are, in a masked array or a list of its rows."""
+    first = values[0] if isinstance(values, (list, tuple)) and values else values
+    if not isinstance(first, np.ma.MaskedArray):
+        return None
+    mask = np.ma.getmaskarray(np.ma.array(values))
+    return mask if mask.any() else None
+
+
+def refuse_masked(values: object, name: str) -> None:
+    """Raise if any entry is masked, since NumPy's conversions would drop the mask."""
+    if (mask := mask_of(values)) is not None:
+        row = np.atleast_1d(mask).nonzero()[0][0]
+        raise ValueError(
+            f"{name} has a masked entry in row {row}; leave out what is masked, or give it a "
+            "value with filled(), such as inf for a missing edge"
+        )
 
 
 def _ragged(rows: Any) -> str | None:
@@ -31,8 +59,7 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
     if type(array) is not np.ndarray:
         if is_sparse(array):
             raise ValueError(f"{name} is sparse; use diagram_from_matrix, or its toarray()")
-        if isinstance(array, np.ma.MaskedArray):
-            array = np.ma.filled(array.astype(np.float64), np.nan)
+        refuse_masked(array, name)
     try:
         array = np.asarray(array)
         if array.dtype.kind in "cmM":
@@ -51,11 +78,6 @@ def as_table(values: ArrayLike, name: str) -> Floats:
         remedy = "give a 2-D array with one row a point; for points on a line, reshape(-1, 1)"
         raise ValueError(f"{name} has the shape {table.shape}; {remedy}")
     return table
-
-
-def as_clouds(clouds: Iterable[ArrayLike]) -> list[Floats]:
-    """Return each cloud as `as_table` does."""
-    return [as_table(cloud, f"cloud {index}") for index, cloud in enumerate(clouds)]
 
 
 def as_rows(values: ArrayLike, name: str, columns: tuple[str, ...]) -> Floats:

@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _lamph
-from ._arrays import Floats, as_rows, as_table
+from ._arrays import Floats, as_rows
 from ._defaults import FIELD, MAX_DIM
 from ._diagram import Diagram, assemble
 from ._filtrations import Choice, named
+from ._points import Points, as_cloud, as_coordinates
 
 
 class FlagComplex:
@@ -28,8 +29,8 @@ class FlagComplex:
         filtration: Choice = None,
         threshold: float | None = None,
     ) -> None:
-        table = as_table(points, "points").copy()
-        self._arguments = (table, copy(filtration), threshold)
+        table = as_cloud(points, "points").copy()
+        self._arguments = (Points(table), copy(filtration), threshold)
         self._built = _lamph.Built(table, {**named(filtration), "threshold": threshold})
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -55,14 +56,15 @@ class FilterFunction:
     """
 
     def __init__(self, points: ArrayLike, filtration: Choice = None) -> None:
-        self._arguments = (as_table(points, "points").copy(), copy(filtration))
-        self._function = _lamph.Function(self._arguments[0], named(filtration))
+        table = as_cloud(points, "points").copy()
+        self._arguments = (Points(table), copy(filtration))
+        self._function = _lamph.Function(table, named(filtration))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FilterFunction, self._arguments
 
     def __call__(self, points: ArrayLike) -> Floats:
-        return self._function.evaluate(as_table(points, "points"))
+        return self._function.evaluate(as_coordinates(points, "points"))
 
     @property
     def extent(self) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _lamph
-from ._arrays import Floats
+from ._arrays import Floats, refuse_masked
 from ._diagram import Diagram
 
 #: For each dimension, the bars of each diagram.
@@ -56,6 +56,7 @@ def as_collection(items: list[Any], dim: int) -> list[Floats]:
         if _is_whole(items[index]):
             items[index] = _dimension(items[index], dim, index)
     for index in _lamph.needing_conversion(items):
+        refuse_masked(items[index], f"diagram {index}")
         bars = np.array(items[index], dtype=np.float64, order="C")
         if bars.shape != (0,) and bars.shape[1:] != (2,):
             raise ValueError(

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _lamph
-from ._arrays import Floats, as_clouds, as_floats, as_rows, as_table, is_sparse
+from ._arrays import Floats, as_floats, as_rows, as_table, is_sparse
 from ._defaults import FIELD, MAX_DIM
 from ._diagram import Diagram, assemble
 from ._executor import blocks, gather
 from ._filtrations import Choice, named
 from ._lamph import Holds
+from ._points import as_cloud, as_clouds
 from ._progress import Report, with_bar
 
 
@@ -71,16 +72,18 @@ def diagram(
 
     A cloud that is too large can be reduced to so many `landmarks`; the diagram then tells
     which, and how far it can be from the exact one.
+
+    A table that looks like a matrix of distances is refused, unless it is wrapped in `Points`.
     """
     settings = _settings(filtration, max_dim, threshold, field, generators, landmarks)
-    return compute(Holds.Points, as_table(points, "points"), settings, progress)
+    return compute(Holds.Points, as_cloud(points, "points"), settings, progress)
 
 
 def _block(
     tables: list[Floats], first: int, settings: dict[str, Any], report: Report | None = None
 ) -> list[Diagram]:
     # Arrays that were sent to a worker may arrive unaligned.
-    tables = as_clouds(tables)
+    tables = [as_floats(table, "a cloud") for table in tables]
     return list(map(assemble, _lamph.batch(Holds.Points, tables, first, settings, report)))
 
 
@@ -118,6 +121,11 @@ def _sparse_edges(matrix: Any) -> Floats:
             f"the {matrix.format} format pads with zeros, which would be edges; "
             "convert with tocsr(), and eliminate_zeros() if they are none"
         )
+    if not getattr(matrix, "has_canonical_format", True):
+        # To SciPy, entries in one place are their sum. CSR adds them up without a sort of the
+        # whole, but takes memory for each row.
+        matrix = matrix.tocsr(copy=True) if matrix.nnz >= matrix.shape[0] else matrix.copy()
+        matrix.sum_duplicates()
     entries = matrix.tocoo()
     return np.column_stack([entries.row, entries.col, as_floats(entries.data, "the matrix")])
 
@@ -135,9 +143,12 @@ def diagram_from_matrix(
 ) -> Diagram:
     """Return the `diagram` of a symmetric matrix with a zero diagonal; `inf` is a missing edge.
 
-    It may be square, condensed as by `pdist`, or a SciPy sparse matrix, whose stored entries
-    (zeros too) are the edges. Its values are used as given unless a filtration is named. The
-    vertices enter at the values `vertices`, or else at 0.
+    It may be square, perhaps with only one triangle filled and the other 0 or NaN; condensed as by
+    `pdist`; or a SciPy sparse matrix, whose stored entries (zeros too) are the edges, and whose
+    duplicates are summed. A dense one is judged up to rounding, so `1 - np.corrcoef(X)` will do.
+
+    Its values are used as given unless a filtration is named. The vertices enter at the values
+    `vertices`, or else at 0.
     """
     settings = _settings(filtration, max_dim, threshold, field, generators)
     if is_sparse(matrix):
@@ -174,4 +185,4 @@ def diagram_from_edges(
 
 def dissimilarity(points: ArrayLike, filtration: Choice = None) -> Floats:
     """Return the n x n edge values of a filtration (by default Λ), with a zero diagonal."""
-    return _lamph.dissimilarity(as_table(points, "points"), named(filtration))
+    return _lamph.dissimilarity(as_cloud(points, "points"), named(filtration))

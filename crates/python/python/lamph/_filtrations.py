@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Union
 from numpy.typing import ArrayLike
 
 from . import _lamph
-from ._arrays import as_table
 from ._defaults import DEFAULTS
 from ._estimator import Parameters
 from ._kernel import GaussianKernel, LambdaKernel
+from ._points import as_cloud
 
 
 class Filtration(Parameters):
@@ -62,7 +62,7 @@ class Lambda(Filtration):
 
     def fit(self, points: ArrayLike) -> LambdaKernel:
         """Return the kernel whose partitions are drawn from `points`."""
-        return LambdaKernel(_lamph.Kernel.fit(as_table(points, "points"), named(self)))
+        return LambdaKernel(_lamph.Kernel.fit(as_cloud(points, "points"), named(self)))
 
 
 @dataclass
@@ -115,4 +115,4 @@ class Gaussian(Filtration):
 
     def fit(self, points: ArrayLike) -> GaussianKernel:
         """Return the kernel, with `sigma` taken from `points` unless it is set."""
-        return GaussianKernel(_lamph.gaussian_sigma(as_table(points, "points"), self.sigma))
+        return GaussianKernel(_lamph.gaussian_sigma(as_cloud(points, "points"), self.sigma))

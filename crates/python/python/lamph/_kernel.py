@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _lamph
-from ._arrays import Floats, as_table
+from ._arrays import Floats
+from ._points import as_coordinates
 
 
 class LambdaKernel:
@@ -28,11 +29,13 @@ class LambdaKernel:
 
     def features(self, points: ArrayLike) -> Floats:
         """Return a unit row of `partitions * psi` features for each point."""
-        return self._kernel.features(as_table(points, "points")).T
+        return self._kernel.features(as_coordinates(points, "points")).T
 
     def similarities(self, a: ArrayLike, b: ArrayLike | None = None) -> Floats:
         """Return the kernel between the rows of `a` and of `b`; without `b`, the Gram matrix."""
-        return self._kernel.similarities(as_table(a, "a"), None if b is None else as_table(b, "b"))
+        return self._kernel.similarities(
+            as_coordinates(a, "a"), None if b is None else as_coordinates(b, "b")
+        )
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class GaussianKernel:
 
     def similarities(self, a: ArrayLike, b: ArrayLike | None = None) -> Floats:
         """Return the kernel between the rows of `a` and of `b`; without `b`, the Gram matrix."""
-        rows = as_table(a, "a")
+        rows = as_coordinates(a, "a")
         return _lamph.gaussian_similarities(
-            self.sigma, rows, rows if b is None else as_table(b, "b")
+            self.sigma, rows, rows if b is None else as_coordinates(b, "b")
         )

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _lamph
-from ._arrays import Floats, as_table
+from ._arrays import Floats
 from ._defaults import DEFAULTS
+from ._points import as_cloud
 from ._progress import with_bar
 
 
@@ -52,7 +53,7 @@ def loops(
     The null is a uniform cloud of like size and dimension. Above 6,000 points the search uses
     2,000 landmarks, unless `landmarks` gives another number.
     """
-    work = partial(_lamph.loops, as_table(points, "points"), level, seed, landmarks)
+    work = partial(_lamph.loops, as_cloud(points, "points"), level, seed, landmarks)
     found, used = with_bar(progress, work)
     result = Loops(
         Loop(birth, death, psi, p_value, np.array(centre), np.array(rows, dtype=np.intp))

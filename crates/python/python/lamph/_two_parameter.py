@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _lamph
-from ._arrays import Floats, as_clouds, as_pair
+from ._arrays import Floats, as_pair
 from ._defaults import DEFAULTS
 from ._estimator import Transformer
+from ._points import as_clouds
 
 _DEFAULTS = DEFAULTS["two_parameter"]
 
@@ -54,5 +55,5 @@ class TwoParameterLandscape(Transformer):
 
     def fit_transform(self, X: Iterable[ArrayLike], y: object = None) -> Floats:
         """`fit` to the clouds, then `transform` them."""
-        clouds = as_clouds(X)
+        clouds = list(X)
         return self.fit(clouds).transform(clouds)

@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import as_table
+from ._arrays import as_floats, as_table
 from ._collections import as_collection
 from ._defaults import DIM
 from ._filtrations import Choice, named
 from ._lamph import Drawing
+from ._points import as_cloud
 from ._vectors import Vectorizer
 
 __all__ = [
@@ -98,7 +99,7 @@ def points(
     if any(row < 0 for _, rows in lines for row in rows):
         raise ValueError("an outline has a negative row; count rows from 0")
     return Figure(
-        Drawing.points(as_table(cloud, "cloud"), axes, _texts(labels), lines, None), title
+        Drawing.points(as_cloud(cloud, "cloud"), axes, _texts(labels), lines, None), title
     )
 
 
@@ -111,12 +112,12 @@ def filter_function(
 ) -> Figure:
     """Draw points in the plane over a heat map of their filter function, by default Λ's."""
     function = named(filtration)
-    return Figure(Drawing.points(as_table(cloud, "cloud"), axes, [], [], function), title)
+    return Figure(Drawing.points(as_cloud(cloud, "cloud"), axes, [], [], function), title)
 
 
 def summary(vectorizer: Vectorizer, vector: ArrayLike, *, title: str | None = None) -> Figure:
     """Draw one row of features that a fitted `vectorizer` made, or a mean of such rows."""
-    values = np.asarray(vector, dtype=np.float64).ravel().tolist()
+    values = as_floats(vector, "vector").ravel().tolist()
     return Figure(Drawing.summary(vectorizer._model(), values), title)
 
 
