@@ -10,6 +10,7 @@ mod diagrams;
 mod distances;
 mod figures;
 mod files;
+mod frames;
 mod geometry;
 mod kernel;
 mod loops;
@@ -32,6 +33,7 @@ fn _lamph(module: &Bound<'_, PyModule>) -> PyResult<()> {
     distances::register(module)?;
     figures::register(module)?;
     files::register(module)?;
+    frames::register(module)?;
     geometry::register(module)?;
     kernel::register(module)?;
     loops::register(module)?;

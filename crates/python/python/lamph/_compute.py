@@ -74,6 +74,7 @@ def diagram(
     which, and how far it can be from the exact one.
 
     A table that looks like a matrix of distances is refused, unless it is wrapped in `Points`.
+    Of a data frame with named columns, only the coordinates are used, such as `x` and `y`.
     """
     settings = _settings(filtration, max_dim, threshold, field, generators, landmarks)
     return compute(Holds.Points, as_cloud(points, "points"), settings, progress)
