@@ -17,7 +17,7 @@ def test_both_rings_are_found_and_outlined():
         assert loop.birth < loop.death and loop.p_value < 1e-6
         assert np.linalg.norm(loop.centre - centre) < radius / 20
         np.testing.assert_allclose(np.linalg.norm(RINGS[loop.rows] - centre, axis=1), radius, 0.15)
-    with pytest.raises(ValueError, match="level = 5"):
+    with pytest.raises(ValueError, match="`level` is 5"):
         lamph.loops(RINGS, level=5)
 
 

@@ -44,7 +44,7 @@ def _settings(
 
 
 def _refuse_colour(shape: tuple[int, ...], name: str, otherwise: str) -> None:
-    # No picture is only as wide as it has channels, but small cubes and stacks of squares are.
+    # No picture is only as wide as it has channels, while a small cube or stack of squares is.
     if len(shape) == 3 and shape[2] in (3, 4) and shape[1] != shape[2]:
         raise ValueError(
             f"{name} has the shape {shape} of a colour picture; choose a channel, as in "

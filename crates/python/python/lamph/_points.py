@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-
 from typing import Any
 
 import numpy as np
@@ -35,9 +34,10 @@ def _refuse_distances(table: Floats, name: str) -> None:
         )
 
 
-def _is_square_of_numbers(frame: Any) -> bool:
+def _refuse_named_distances(frame: Any, name: str) -> None:
     rows, columns = frame.shape
-    return rows == columns and all(dtype.kind in "biuf" for dtype in frame.dtypes)
+    if rows == columns and all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        _refuse_distances(as_table(frame.astype(np.float64), name), name)
 
 
 def as_cloud(points: ArrayLike, name: str) -> Floats:
@@ -48,8 +48,8 @@ def as_cloud(points: ArrayLike, name: str) -> Floats:
         return as_coordinates(points, name)
     else:
         # A matrix with named rows and columns must not get a question about its columns.
-        if has_header(points) and _is_square_of_numbers(points):
-            _refuse_distances(as_table(points, name), name)
+        if has_header(points):
+            _refuse_named_distances(points, name)
         table = as_coordinates(points, name)
     rows, columns = table.shape
     if rows == columns:
