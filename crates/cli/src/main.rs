@@ -6,6 +6,7 @@ mod console;
 mod dataset;
 mod filter;
 mod inputs;
+mod interrupt;
 mod metric;
 mod output;
 mod summary;

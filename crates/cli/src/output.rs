@@ -7,17 +7,22 @@ use std::sync::Mutex;
 
 use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
-use lamph_io::{ItemName, NamedFile};
+use file_id::FileId;
+use lamph_io::{Destination, ItemName, NamedFile, write_atomically, write_buffered};
 use lamph_plot::Figure;
 
 use crate::console::{Console, Usage};
 use crate::inputs::extension;
+use crate::interrupt::{self, Interruptible};
+
+/// Extensions that promise a format in which no result is written.
+pub(crate) const FOREIGN: &[&str] = &["tsv", "xlsx", "xls", "npz", "parquet", "gz", "zip"];
 
 /// Writes files, other than those that the command reads or has written.
 pub(crate) struct Writer<'a> {
     console: &'a Console,
-    inputs: HashSet<PathBuf>,
-    written: Mutex<HashSet<PathBuf>>,
+    inputs: HashSet<FileId>,
+    written: Mutex<HashSet<FileId>>,
 }
 
 impl<'a> Writer<'a> {
@@ -36,19 +41,30 @@ impl<'a> Writer<'a> {
         self.inputs.extend(existing_file(input));
     }
 
-    /// Fails if `path` is an input. Call it before long work, to fail early.
+    /// Fails if a path is an input or is read-only. Call it before long work, to fail early.
     pub(crate) fn check<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
-        paths.into_iter().try_for_each(|path| self.check_one(path))
+        // An empty file was made by the shell for this run, perhaps in a folder of inputs.
+        let stdout = Path::new("/dev/stdout");
+        if stdout.metadata().is_ok_and(|file| file.len() > 0) {
+            self.destination(stdout)?;
+        }
+        let mut files = paths.into_iter().filter(|&path| path != Path::new("-"));
+        files.try_for_each(|path| self.destination(path).map(drop))
     }
 
-    fn check_one(&self, path: &Path) -> Result<()> {
-        if existing_file(path).is_some_and(|file| self.inputs.contains(&file)) {
-            bail!(
-                "{} is an input, and will not be overwritten; choose another place",
-                path.display()
-            );
+    /// Where `path` leads, if that may be written.
+    fn destination(&self, path: &Path) -> Result<Destination> {
+        let name = || path.display().to_string();
+        let destination = Destination::of(path).with_context(name)?;
+        let file = existing_file(match &destination {
+            Destination::File(real) => real,
+            _ => path,
+        });
+        if file.is_some_and(|file| self.inputs.contains(&file)) {
+            bail!("{} is an input, and will not be overwritten; choose another place", name());
         }
-        Ok(())
+        destination.check().with_context(name)?;
+        Ok(destination)
     }
 
     /// Writes to `path`, or to standard output if there is none or it is `-`.
@@ -57,24 +73,27 @@ impl<'a> Writer<'a> {
         path: Option<&Path>,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-            return self.console.print(write);
-        };
-        self.make(path, || {
-            lamph_io::write_atomically(path, write).with_context(|| path.display().to_string())
-        })
+        match path.filter(|&path| path != Path::new("-")) {
+            Some(path) if self.destination(path)? != Destination::STDOUT => self.make(path, || {
+                write_atomically(path, |out| write_buffered(Interruptible(out), write))
+                    .with_context(|| path.display().to_string())
+            }),
+            _ => self.console.print(write),
+        }
     }
 
     /// Lets `make` write the file at `path`, unless that is an input or holds another result.
     pub(crate) fn make(&self, path: &Path, make: impl FnOnce() -> Result<()>) -> Result<()> {
-        self.check_one(path)?;
+        let Destination::File(real) = self.destination(path)? else {
+            return make();
+        };
         // Two names can be one file, as `CD8` and `cd8` are on some disks.
         let written = || self.written.lock().expect("no thread panics while it holds the lock");
-        if existing_file(path).is_some_and(|file| written().contains(&file)) {
+        if existing_file(&real).is_some_and(|file| written().contains(&file)) {
             bail!("{} would hold two results; give them different names", path.display());
         }
-        make()?;
-        written().extend(existing_file(path));
+        interrupt::deferred(make)?;
+        written().extend(existing_file(&real));
         Ok(())
     }
 
@@ -85,11 +104,17 @@ impl<'a> Writer<'a> {
 }
 
 pub(crate) fn names_a_folder(path: &Path) -> bool {
-    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
+    matches!(Destination::of(path), Ok(Destination::Folder(_)))
 }
 
-fn existing_file(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok().filter(|path| path.is_file())
+/// Whether `path` is a file or may become one, as `-`, a device or a redirected stream cannot.
+pub(crate) fn names_a_file(path: &Path) -> bool {
+    path != "-" && matches!(Destination::of(path), Ok(Destination::File(_)))
+}
+
+/// What tells a file from all others, under any of its names.
+fn existing_file(path: &Path) -> Option<FileId> {
+    path.is_file().then(|| file_id::get_file_id(path).ok())?
 }
 
 /// Whether the results are for a person to read: no file is named, and nothing is piped.
@@ -182,7 +207,9 @@ impl TableOutput {
             }
             (Some(format), _) => Ok(format),
             (None, Some("npy")) => Ok(TableFormat::Npy),
-            (None, Some(other @ ("svg" | "png" | "json" | "xlsx" | "npz" | "tsv"))) => {
+            (None, Some(other))
+                if FOREIGN.contains(&other) || ["svg", "png", "json"].contains(&other) =>
+            {
                 Err(Usage(format!("this table is written as .csv or .npy, not .{other}")))
             }
             _ if is_for_a_person(self.output.as_deref()) => Ok(TableFormat::Summary),

@@ -6,8 +6,12 @@ use std::sync::{Mutex, PoisonError};
 
 use lamph_pipeline::{Computed, Difference, Provenance};
 
+use crate::output::resolve;
 use crate::record::{self, Entry, folder_of, update_record};
-use crate::{Cause, DiagramFormat, Error, ItemName, write_atomically, write_diagram, write_named};
+use crate::{
+    Cause, Destination, DiagramFormat, Error, ItemName, write_atomically, write_diagram,
+    write_named,
+};
 
 /// A folder that is to get a file for each diagram, and a record of how they were made.
 ///
@@ -36,7 +40,8 @@ impl Folder {
         difference: impl Fn(&Provenance) -> Option<Difference>,
     ) -> Result<Self, Error> {
         let mut unlike = Vec::new();
-        for folder in crate::find::walk(root, &[]).flatten().filter(|one| one.file_type().is_dir())
+        let real = resolve(root).map_err(|error| Error::in_file(root, error))?;
+        for folder in crate::find::walk(&real, &[]).flatten().filter(|one| one.file_type().is_dir())
         {
             // A subfolder that cannot be read gets nothing from this run, or fails when it does.
             let record = record::read(folder.path());
@@ -44,12 +49,12 @@ impl Folder {
             for (name, entry) in record {
                 let path = folder.path().join(name);
                 // A subfolder that was named for a run of its own is another collection.
-                if path == root.join(&entry.file)
+                if path == real.join(&entry.file)
                     && let Ok(Some(old)) = crate::diagram::provenance(entry.settings)
                     && let Some(difference) = difference(&old)
                     && path.is_file()
                 {
-                    unlike.push((path, difference));
+                    unlike.push((root.join(&entry.file), difference));
                 }
             }
         }
@@ -181,9 +186,11 @@ pub fn save_diagrams(path: &Path, diagrams: &[Computed]) -> Result<(), Error> {
         }
         names.push(name);
     }
-    let is_folder = path.is_dir()
-        || path.extension().is_none()
-        || path.to_string_lossy().ends_with(std::path::is_separator);
+    let is_folder = match Destination::of(path).map_err(|error| Error::in_file(path, error))? {
+        Destination::Folder(_) => true,
+        Destination::File(_) => path.extension().is_none(),
+        Destination::Stream(_) | Destination::Descriptor(_) => false,
+    };
     match DiagramFormat::of(path) {
         _ if is_folder => {
             let new = diagrams.iter().find_map(|computed| computed.provenance.as_ref());

@@ -71,7 +71,7 @@ pub use matrix::{Matrix, MatrixFormat, Triangle, read_matrix};
 pub use model::{read_model, write_model};
 pub use names::{ItemName, label, safe_file_name};
 pub use npy::{Array, read_npy, write_npy};
-pub use output::{write_atomically, write_buffered};
+pub use output::{Destination, write_atomically, write_buffered};
 pub use record::update_record;
 pub use source::Source;
 pub use table::{

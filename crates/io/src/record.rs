@@ -6,15 +6,17 @@
 
 use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 
 use lamph_persistence::Diagram;
 use lamph_pipeline::Computed;
+use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Error, ItemName};
+use crate::output::resolve;
+use crate::{Destination, Error, ItemName, write_atomically};
 
 /// It is hidden, so that it is not taken for a diagram by whatever lists the folder.
 const FILE_NAME: &str = ".lamph.jsonl";
@@ -88,26 +90,39 @@ fn with_record<T>(
     folder: &Path,
     options: &OpenOptions,
     lock: fn(&File) -> io::Result<()>,
-    work: impl FnOnce(File) -> io::Result<T>,
+    work: impl FnOnce(&Path, &mut File) -> io::Result<T>,
 ) -> Result<T, Error> {
-    let path: PathBuf = folder.join(FILE_NAME);
-    // Some network disks have no locks. One run at a time is safe without.
-    let opened = options.open(&path).inspect(|file| _ = lock(file));
-    opened.and_then(work).map_err(|error| Error::in_file(&path, error))
+    let path = folder.join(FILE_NAME);
+    let locked = || {
+        let real = resolve(&path)?;
+        loop {
+            // Some network disks have no locks. One run at a time is safe without.
+            let mut held = Handle::from_file(options.open(&real).inspect(|file| _ = lock(file))?)?;
+            // Whoever held the lock before may have put a tidy record in the place of this one.
+            if held == Handle::from_path(&real)? {
+                return work(&real, held.as_file_mut());
+            }
+        }
+    };
+    locked().map_err(|error| Error::in_file(&path, error))
+}
+
+fn contents(file: &mut File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// A line that a crash has cut short is passed over, and its file has no record.
-fn parse(file: &mut File) -> io::Result<Record> {
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes)?;
+fn parse(bytes: &[u8]) -> Record {
     let lines = bytes.split(|&byte| byte == b'\n');
     let entries = lines.filter_map(|line| serde_json::from_slice::<Entry>(line).ok());
     let own_name = |entry: &Entry| entry.file.rsplit('/').next().unwrap_or_default().to_owned();
-    Ok(entries.map(|entry| (own_name(&entry), entry)).collect())
+    entries.map(|entry| (own_name(&entry), entry)).collect()
 }
 
 pub(crate) fn read(folder: &Path) -> Result<Record, Error> {
-    let read = |mut file| parse(&mut file);
+    let read = |_: &Path, file: &mut File| Ok(parse(&contents(file)?));
     match with_record(folder, OpenOptions::new().read(true), File::lock_shared, read) {
         Err(Error { cause: crate::Cause::Io(error), .. })
             if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
@@ -119,19 +134,28 @@ pub(crate) fn read(folder: &Path) -> Result<Record, Error> {
 }
 
 pub(crate) fn append(folder: &Path, entry: &Entry) -> Result<(), Error> {
-    let write = |mut file: File| file.write_all(&entry.line()?);
+    let write = |path: &Path, file: &mut File| {
+        Destination::File(path.to_owned()).check()?;
+        let mut last = *b"\n";
+        if file.metadata()?.len() > 0 {
+            file.seek(SeekFrom::End(-1))?;
+            file.read_exact(&mut last)?;
+        }
+        // A line that was cut short must not take this one with it.
+        let start: &[u8] = if last == *b"\n" { b"" } else { b"\n" };
+        file.write_all(&[start, &entry.line()?].concat())
+    };
     // Windows locks only a file that is open for reading.
     with_record(folder, OpenOptions::new().read(true).append(true).create(true), File::lock, write)
 }
 
 /// Leaves one line for each file, in order, so that the record does not depend on the threads.
 pub(crate) fn tidy(folder: &Path) -> Result<(), Error> {
-    with_record(folder, OpenOptions::new().read(true).write(true), File::lock, |mut file| {
-        let lines: io::Result<Vec<_>> = parse(&mut file)?.values().map(Entry::line).collect();
-        let text = lines?.concat();
-        file.rewind()?;
-        file.write_all(&text)?;
-        file.set_len(text.len() as u64)
+    with_record(folder, OpenOptions::new().read(true).write(true), File::lock, |path, file| {
+        let old = contents(file)?;
+        let lines: io::Result<Vec<_>> = parse(&old).values().map(Entry::line).collect();
+        let new = lines?.concat();
+        if new == old { Ok(()) } else { write_atomically(path, |out| out.write_all(&new)) }
     })
 }
 
@@ -142,7 +166,7 @@ pub(crate) fn tidy(folder: &Path) -> Result<(), Error> {
 /// If the record cannot be written.
 pub fn update_record(path: &Path, computed: &Computed) -> Result<(), Error> {
     let folder = folder_of(path);
-    if !folder.join(FILE_NAME).is_file() {
+    if !resolve(&folder.join(FILE_NAME)).is_ok_and(|record| record.is_file()) {
         return Ok(());
     }
     let file = Path::new(path.file_name().unwrap_or_default());

@@ -10,6 +10,7 @@ mod loops;
 mod questions;
 mod records;
 mod released;
+mod writing;
 
 use std::fs;
 use std::io::Write;

@@ -10,7 +10,10 @@ use lamph_io::{DiagramFormat, Folder, ItemName, update_record, write_diagram, wr
 use super::{Finished, report};
 use crate::console::{Console, Usage, count};
 use crate::inputs::extension;
-use crate::output::{Figures, Writer, is_for_a_person, names_a_folder, not_text};
+use crate::interrupt;
+use crate::output::{
+    FOREIGN, Figures, Writer, is_for_a_person, names_a_file, names_a_folder, not_text,
+};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -71,9 +74,13 @@ impl<'a> Target<'a> {
         let output = arguments.output.as_deref();
         writer.check(arguments.output.iter().chain(&arguments.plot))?;
         let file = output.filter(|path| !names_a_folder(path));
-        if let Some(other @ ("svg" | "png" | "npy" | "xlsx")) = file.map(extension).as_deref() {
+        let ending = file.map_or_default(extension);
+        let is_figure = ["svg", "png"].contains(&&*ending);
+        let is_foreign = ending == "npy" || FOREIGN.contains(&&*ending);
+        if is_figure || is_foreign && arguments.format.is_none() {
+            let hint = if is_figure { "; --plot draws one" } else { "" };
             bail!(Usage(format!(
-                "diagrams are written as .csv, .json, .pers or .bin, not .{other}; --plot draws one"
+                "diagrams are written as .csv, .json, .pers or .bin, not .{ending}{hint}"
             )));
         }
         let by_extension = file.and_then(DiagramFormat::of);
@@ -87,10 +94,10 @@ impl<'a> Target<'a> {
             None if is_for_a_person(output) => None,
             None => by_extension.or(Some(DiagramFormat::Csv)),
         };
-        let is_stream = |path: &Path| path == "-" || path.exists() && !path.is_file();
+        let has_ending = by_extension.is_some() || is_foreign;
         let place = match (output, format) {
             (Some(path), Some(format))
-                if file.is_none() || batch && by_extension.is_none() && !is_stream(path) =>
+                if file.is_none() || batch && !has_ending && names_a_file(path) =>
             {
                 Place::Folder(Folder::open(path, format, |old| old.difference_from(settings))?)
             }
@@ -147,7 +154,7 @@ impl<'a> Target<'a> {
                     folder.check(finished.iter().map(|one| &one.name))?;
                     finished.iter().try_for_each(|one| self.write_into(folder, one))?;
                 }
-                folder.finish()?;
+                interrupt::deferred(|| folder.finish())?;
                 let diagrams = count(finished.len(), "diagram");
                 console.note(format_args!("wrote {diagrams} to {}", folder.root().display()));
                 Ok(())
@@ -160,8 +167,8 @@ impl<'a> Target<'a> {
                     (Some(format), false) => write_diagram(out, &diagrams[0], format),
                     (Some(format), true) => write_named(out, &diagrams, format),
                 })?;
-                match path.filter(|path| !self.batch && format.is_some() && path.is_file()) {
-                    Some(path) => Ok(update_record(path, &diagrams[0])?),
+                match path.filter(|path| !self.batch && format.is_some() && names_a_file(path)) {
+                    Some(path) => Ok(interrupt::deferred(|| update_record(path, &diagrams[0]))?),
                     None => Ok(()),
                 }
             }
