@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use lamph::MayHalt;
 use lamph_io::{
     Cause, ReadOptions, Search, find_files, read_collection, save_diagram, save_diagrams,
+    write_atomically,
 };
 use pyo3::prelude::*;
 
@@ -67,8 +68,16 @@ fn save_all(
     py.detach(|| save_diagrams(&path, &diagrams)).map_err(raise)
 }
 
+#[pyfunction]
+fn save_bytes(py: Python<'_>, path: PathBuf, bytes: &[u8]) -> PyResult<()> {
+    py.detach(|| write_atomically(&path, |out| out.write_all(bytes))).map_err(|error| {
+        std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
+    })
+}
+
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(load, module)?)?;
     module.add_function(wrap_pyfunction!(save, module)?)?;
+    module.add_function(wrap_pyfunction!(save_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(save_all, module)?)
 }

@@ -59,6 +59,15 @@ def test_saving(tmp_path):
     assert (tmp_path / "a.PNG").read_bytes().startswith(b"\x89PNG")
 
 
+def test_saving_keeps_a_read_only_file(tmp_path):
+    path = tmp_path / "a.svg"
+    path.write_text("old")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="read-only"):
+        plot.barcode([[0, 1]]).save(path)
+    assert path.read_text() == "old"
+
+
 @pytest.mark.parametrize(
     ("draw", "message"),
     [

@@ -17,7 +17,7 @@ from ._arrays import as_floats, as_table
 from ._collections import as_collection
 from ._defaults import DIM
 from ._filtrations import Choice, named
-from ._lamph import Drawing
+from ._lamph import Drawing, save_bytes
 from ._points import as_cloud
 from ._vectors import Vectorizer
 
@@ -53,7 +53,7 @@ class Figure:
         suffix = Path(path).suffix.lower()
         if suffix not in (".svg", ".png"):
             raise ValueError(f"figures are .svg or .png, so {os.fspath(path)!r} must end in one")
-        Path(path).write_bytes(self.png() if suffix == ".png" else self.svg().encode())
+        save_bytes(os.fspath(path), self.png() if suffix == ".png" else self.svg().encode())
 
     def _repr_svg_(self) -> str:
         return self.svg()
