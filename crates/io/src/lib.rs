@@ -60,7 +60,7 @@ pub use edges::{Edges, read_edges};
 pub use error::{Cause, Error};
 pub use find::{Listing, NamedFile, Search, extension, find_files};
 pub use folder::{Folder, save_diagram, save_diagrams};
-pub use image::read_image;
+pub use image::{read_image, read_image_stack};
 pub use lamph_filtrations::{self as filtrations, EdgeList};
 pub use lamph_geometry::{self as geometry, DistanceMatrix, PointCloud};
 pub use lamph_persistence::{self as persistence, Bar, Diagram};

@@ -1,26 +1,14 @@
-//! Matrices, edge lists, arrays and images.
-
-use std::path::Path;
+//! Matrices and edge lists.
 
 use lamph_io::MatrixFormat::{Binary, Condensed, Dipha, Square};
 use lamph_io::Triangle::{Lower, Upper};
-use lamph_io::{
-    Array, Matrix, MatrixFormat, Source, TableOptions, read_edges, read_image, read_matrix,
-    read_npy, write_npy,
-};
-use lamph_runtime::Context;
+use lamph_io::{Matrix, MatrixFormat, Source, TableOptions, read_edges, read_matrix, write_npy};
 
 use crate::written;
 
 fn matrix(bytes: impl Into<Vec<u8>>, format: MatrixFormat) -> Result<Matrix, String> {
     read_matrix(&Source::new("m", bytes), format, &TableOptions::default())
         .map_err(|e| e.to_string())
-}
-
-fn image(name: &str) -> Result<Array, String> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name);
-    let source = Source::open(&path, &Context::default()).unwrap();
-    read_image(&source, &TableOptions::default()).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -112,26 +100,4 @@ fn edge_lists() {
     ] {
         assert!(read(text).unwrap_err().to_string().contains(expected), "{text}");
     }
-}
-
-#[test]
-fn arrays_and_images_keep_their_values() {
-    let grey = [0.0, 10.0, 20.0, 30.0, 40.0, 250.0];
-    let plain =
-        ["u1.npy", "f2.npy", "big-endian.npy", "fortran.npy", "grey.png", "rgb.png", "palette.png"];
-    let scaled = [("deep.png", 200.0), ("deep.tif", 200.0), ("float.tif", 0.25)];
-    for (name, scale) in plain.map(|name| (name, 1.0)).into_iter().chain(scaled) {
-        let expected = Array { shape: vec![2, 3], values: grey.map(|v| v * scale).into() };
-        assert_eq!(image(name), Ok(expected), "{name}");
-    }
-    assert_eq!(image("flat.jpg"), Ok(Array { shape: vec![8, 16], values: vec![100.0; 128] }));
-    assert_eq!(image("progressive.jpg").unwrap().shape, [16, 24]);
-    let pages = Array { shape: vec![2, 2, 3], values: [grey, grey.map(|v| v + 1.0)].concat() };
-    assert_eq!(image("pages.tif"), Ok(pages));
-    let volume = Array { shape: vec![2, 3, 4], values: (0..24).map(f64::from).collect() };
-    assert_eq!(image("fortran-volume.npy").as_ref(), Ok(&volume));
-    let file = written(|out| write_npy(out, &volume.shape, volume.values.clone()));
-    assert_eq!(read_npy(&Source::new("a", file)).unwrap(), volume);
-    assert!(image("objects.npy").unwrap_err().contains("pickled"));
-    assert!(image("transparent.png").unwrap_err().contains("transparent"));
 }

@@ -5,6 +5,7 @@ mod coordinates;
 mod damage;
 mod diagrams;
 mod formats;
+mod images;
 mod marks;
 mod tables;
 mod validated;
