@@ -1,9 +1,9 @@
 //! Where results go, and the care that they never replace an input.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
@@ -22,6 +22,9 @@ pub(crate) const FOREIGN: &[&str] = &["tsv", "xlsx", "xls", "npz", "parquet", "g
 pub(crate) struct Writer<'a> {
     console: &'a Console,
     inputs: HashSet<FileId>,
+    /// A lock for each path in lower case. Paths that may be one file, as `CD8` and
+    /// `cd8` are on some disks, take turns, so that the second sees what the first has made.
+    turns: Mutex<HashMap<String, Arc<Mutex<()>>>>,
     written: Mutex<HashSet<FileId>>,
 }
 
@@ -30,7 +33,12 @@ impl<'a> Writer<'a> {
         inputs: impl IntoIterator<Item = &'i NamedFile>,
         console: &'a Console,
     ) -> Self {
-        let mut writer = Self { console, inputs: HashSet::new(), written: Mutex::default() };
+        let mut writer = Self {
+            console,
+            inputs: HashSet::new(),
+            turns: Mutex::default(),
+            written: Mutex::default(),
+        };
         for input in inputs {
             writer.protect(if input.is_stdin() { Path::new("/dev/stdin") } else { &input.path });
         }
@@ -87,13 +95,14 @@ impl<'a> Writer<'a> {
         let Destination::File(real) = self.destination(path)? else {
             return make();
         };
-        // Two names can be one file, as `CD8` and `cd8` are on some disks.
-        let written = || self.written.lock().expect("no thread panics while it holds the lock");
-        if existing_file(&real).is_some_and(|file| written().contains(&file)) {
+        let key = real.to_string_lossy().to_lowercase();
+        let turn = Arc::clone(lock(&self.turns).entry(key).or_default());
+        let _turn = lock(&turn);
+        if existing_file(&real).is_some_and(|file| lock(&self.written).contains(&file)) {
             bail!("{} would hold two results; give them different names", path.display());
         }
         interrupt::deferred(make)?;
-        written().extend(existing_file(&real));
+        lock(&self.written).extend(existing_file(&real));
         Ok(())
     }
 
@@ -101,6 +110,10 @@ impl<'a> Writer<'a> {
         let bytes = FigureFormat::of(path)?.render(figure)?;
         self.write(Some(path), |out| out.write_all(&bytes))
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn names_a_folder(path: &Path) -> bool {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use lamph_pipeline::{Computed, Difference, Provenance};
+use rayon::prelude::*;
 
 use crate::output::resolve;
 use crate::record::{self, Entry, folder_of, update_record};
@@ -196,10 +197,17 @@ pub fn save_diagrams(path: &Path, diagrams: &[Computed]) -> Result<(), Error> {
             let new = diagrams.iter().find_map(|computed| computed.provenance.as_ref());
             let folder = Folder::open(path, DiagramFormat::Csv, |old| old.difference(new?))?;
             folder.check(&names)?;
-            for (name, computed) in names.iter().zip(&diagrams) {
-                folder.write(name, computed)?;
-            }
-            folder.finish()
+            // Each may wait for the disk, which serves several at once as fast as one.
+            names.par_iter().zip(&diagrams).try_for_each(|(name, one)| folder.write(name, one))?;
+            folder.finish()?;
+            // Two names can be one file, as `CD8` and `cd8` are on some disks.
+            let mut files = HashSet::new();
+            let is_repeat = |name: &&ItemName| {
+                file_id::get_file_id(folder.path(name)).is_ok_and(|file| !files.insert(file))
+            };
+            names.iter().find(is_repeat).map_or(Ok(()), |name| {
+                Err(Error::in_file(path, Cause::SameName(name.text().into())))
+            })
         }
         Some(format) if format.holds_several() => {
             write_atomically(path, |out| write_named(out, &diagrams, format))

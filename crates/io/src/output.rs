@@ -128,13 +128,35 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         new.as_file().set_permissions(old.permissions())?;
     }
     write_buffered(new.as_file_mut(), write)?;
-    if old.is_some() {
+    if let Some(old) = old {
+        if is_unchanged(path, &old, new.path()).unwrap_or(false) {
+            return Ok(());
+        }
         new.as_file().sync_data()?;
     }
     // Unlike `persist`, this replaces a file that is open on Windows, as a locked record is.
     fs::rename(new.path(), path)?;
     new.disable_cleanup(true);
     Ok(())
+}
+
+/// Whether a small file already holds what `new` does, in which case it gets the present time as if
+/// it had been replaced. A batch that is run again thus waits only for the results that differ.
+fn is_unchanged(path: &Path, old: &fs::Metadata, new: &Path) -> io::Result<bool> {
+    /// Both are read whole, outside any budget.
+    const SMALL: u64 = 1 << 18;
+    // Its other names, such as that in a backup, are not to be touched.
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(old) > 1 {
+        return Ok(false);
+    }
+    let is_same = old.len() <= SMALL
+        && old.len() == new.metadata()?.len()
+        && fs::read(path)? == fs::read(new)?;
+    if is_same {
+        OpenOptions::new().write(true).open(path)?.set_modified(new.metadata()?.modified()?)?;
+    }
+    Ok(is_same)
 }
 
 /// Like [`fs::canonicalize`], but as if the missing folders had been made, and without passing from

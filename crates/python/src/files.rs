@@ -65,7 +65,7 @@ fn save_all(
         Ok(computed)
     };
     let diagrams = diagrams.into_iter().map(named).collect::<PyResult<Vec<_>>>()?;
-    py.detach(|| save_diagrams(&path, &diagrams)).map_err(raise)
+    run(py, false, None, |_| save_diagrams(&path, &diagrams))?.map_err(raise)
 }
 
 #[pyfunction]

@@ -111,6 +111,15 @@ fn a_dangling_link_stays_a_link() {
 }
 
 #[test]
+#[cfg(unix)]
+fn two_results_never_share_a_file() {
+    let sandbox = with_rectangle();
+    sandbox.write("cells/b.csv", RECTANGLE);
+    let line = "mkdir d; ln -s a.csv d/b.csv; lamph diagram cells -o d/";
+    sandbox.shell(line).fails(1, "would hold two results");
+}
+
+#[test]
 fn an_extension_of_another_format_is_refused_unless_one_is_named() {
     let sandbox = with_rectangle();
     for (name, ending) in [("a.tsv", "not .tsv"), ("a.TSV", "not .tsv"), ("a.csv.gz", "not .gz")] {

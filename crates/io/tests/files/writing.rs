@@ -1,6 +1,7 @@
 //! Files are replaced whole or not at all.
 
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
 use lamph_io::{Bar, Cause, Computed, Diagram, save_diagram, save_diagrams, write_atomically};
@@ -126,4 +127,38 @@ fn runs_that_share_a_folder_lose_no_line() {
         }
     });
     assert_eq!(fs::read_to_string(root.join(".lamph.jsonl")).unwrap().lines().count(), 60);
+}
+
+#[test]
+fn a_file_that_is_written_again_is_new_even_if_it_is_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("d.csv");
+    write(&path, "one").unwrap();
+    for text in ["one", "two"] {
+        fs::File::options().write(true).open(&path).unwrap().set_modified(UNIX_EPOCH).unwrap();
+        write(&path, text).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        assert!(path.metadata().unwrap().modified().unwrap() > UNIX_EPOCH);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn hard_links_become_files_of_their_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let [a, b] = ["a.csv", "b.csv"].map(|name| folder.path().join(name));
+    save_diagrams(folder.path(), &[named("a")]).unwrap();
+    fs::hard_link(&a, &b).unwrap();
+    save_diagrams(folder.path(), &[named("a"), named("b")]).unwrap();
+    assert!(!same_file::is_same_file(a, b).unwrap());
+}
+
+#[test]
+#[cfg(unix)]
+fn two_names_for_one_file_are_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("a.csv", folder.path().join("b.csv")).unwrap();
+    let error = save_diagrams(folder.path(), &[named("a"), named("b")]).unwrap_err();
+    assert!(matches!(error.cause, Cause::SameName(name) if name == "b"));
 }

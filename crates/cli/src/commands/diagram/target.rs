@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use lamph::Settings;
 use lamph_io::{DiagramFormat, Folder, ItemName, update_record, write_diagram, write_named};
+use rayon::prelude::*;
 
 use super::{Finished, report};
 use crate::console::{Console, Usage, count};
@@ -152,7 +153,8 @@ impl<'a> Target<'a> {
             Place::Folder(folder) => {
                 if !folder.takes_any() {
                     folder.check(finished.iter().map(|one| &one.name))?;
-                    finished.iter().try_for_each(|one| self.write_into(folder, one))?;
+                    // Each waits for the disk, which serves several at once as fast as one.
+                    finished.par_iter().try_for_each(|one| self.write_into(folder, one))?;
                 }
                 interrupt::deferred(|| folder.finish())?;
                 let diagrams = count(finished.len(), "diagram");
