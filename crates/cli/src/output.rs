@@ -51,11 +51,6 @@ impl<'a> Writer<'a> {
 
     /// Fails if a path is an input or is read-only. Call it before long work, to fail early.
     pub(crate) fn check<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
-        // An empty file was made by the shell for this run, perhaps in a folder of inputs.
-        let stdout = Path::new("/dev/stdout");
-        if stdout.metadata().is_ok_and(|file| file.len() > 0) {
-            self.destination(stdout)?;
-        }
         let mut files = paths.into_iter().filter(|&path| path != Path::new("-"));
         files.try_for_each(|path| self.destination(path).map(drop))
     }
@@ -86,7 +81,14 @@ impl<'a> Writer<'a> {
                 write_atomically(path, |out| write_buffered(Interruptible(out), write))
                     .with_context(|| path.display().to_string())
             }),
-            _ => self.console.print(write),
+            _ => {
+                // An empty file was made by the shell for this run, perhaps in a folder of inputs.
+                let stdout = Path::new("/dev/stdout");
+                if stdout.metadata().is_ok_and(|file| file.len() > 0) {
+                    self.destination(stdout)?;
+                }
+                self.console.print(write)
+            }
         }
     }
 
