@@ -114,18 +114,14 @@ for axes in ("ZYX", "TYX", "CYX"):
     tiff(f"imagej-{axes}", volume, imagej=True, metadata={"axes": axes})
     tiff(f"ome-{axes}", volume, ome=True, metadata={"axes": axes})
     tiff(f"shaped-{axes}", volume, metadata={"axes": axes})
-for kind, axes in [("imagej", "TZYX"), ("ome", "TZYX"), ("shaped", "TZYX")]:
-    tiff(
-        f"{kind}-{axes}",
-        volumes,
-        imagej=kind == "imagej",
-        ome=kind == "ome",
-        metadata={"axes": axes},
-    )
+for kind in ("imagej", "ome", "shaped"):
+    flags = {"imagej": kind == "imagej", "ome": kind == "ome"}
+    tiff(f"{kind}-TZYX", volumes, metadata={"axes": "TZYX"}, **flags)
 for kind, axes in [("imagej", "ZCYX"), ("ome", "ZTYX"), ("ome", "ZCYX"), ("shaped", "ZTYX")]:
     flags = {"imagej": kind == "imagej", "ome": kind == "ome"}
     tiff(f"{kind}-{axes}", volumes.swapaxes(0, 1), metadata={"axes": axes}, **flags)
 tiff("shaped", volumes, description="A note of the user's comes first.")
+plain("shaped-early", volumes, description="shape=(3, 2, 2, 3)")
 series("appended-pages", *[(page, {}) for page in volume])
 series("appended-volumes", *[(one, {}) for one in volumes])
 series("ome-positions", *[(page, {}) for page in volume], ome=True)
@@ -151,6 +147,7 @@ plain("ome-backwards", volume[::-1], description=ome(SIZES.format(1, backwards))
 part = '<TiffData FirstC="{}" PlaneCount="2"><UUID>{}</UUID></TiffData>'
 parts = part.format(0, "elsewhere") + part.format(1, "here")
 plain("ome-one-of-a-set", volume, description=ome(SIZES.format(2, parts)))
+plain("ome-taken-out", grey, description=ome(SIZES.format(2, "<TiffData/>")))
 plain("ome-companion", volume, description=ome('<BinaryOnly MetadataFile="a.companion.ome"/>'))
 
 # What is refused.

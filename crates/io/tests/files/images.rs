@@ -67,7 +67,7 @@ fn values_are_neither_scaled_nor_inverted() {
         (&["alpha", "rgba", "planar-alpha"], 1.0),
         // The colours of a picture's palette count, and those of ImageJ's lookup table do not.
         (&["palette", "lookup"], 1.0),
-        (&["thumbnail-first", "thumbnail-last", "thumbnail-ome", "level"], 1.0),
+        (&["thumbnail-first", "thumbnail-last", "thumbnail-ome", "level", "ome-taken-out"], 1.0),
         (&["deep.png", "deep", "big"], 200.0),
         (&["12-bit"], 12.5),
         (&["float"], 0.25),
@@ -142,7 +142,7 @@ fn other_axes_are_only_a_stack() {
         (&["imagej-CYX", "ome-CYX", "shaped-CYX", "qptiff"], images, "channels"),
         (&["imagej-ZCYX", "ome-ZCYX"], volumes, "channels"),
         (&["ome-positions", "ome-companion"], images, "not known to be space"),
-        (&["shaped", "appended-volumes"], volumes, "not known to be space"),
+        (&["shaped", "shaped-early", "appended-volumes"], volumes, "not known to be space"),
     ];
     for (names, shape, axis) in cases {
         for name in names {

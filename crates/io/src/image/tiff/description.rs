@@ -35,7 +35,7 @@ pub(super) fn layout(
         let text = text.trim_end_matches('\0').trim();
         let (program, layout) = if text.starts_with("ImageJ=") || text.starts_with("SCIFIO=") {
             ("ImageJ", imagej(text, first, count))
-        } else if text.starts_with('<') && text.contains("openmicroscopy.org/Schemas/OME") {
+        } else if text.contains("openmicroscopy.org/") {
             return ome::layout(text, pages, context);
         } else if text.contains("<PerkinElmer-QPI-ImageDescription") {
             return Ok(Layout::new([(Axis::Channel, count)]));
@@ -85,13 +85,13 @@ fn imagej(text: &str, first: &Page, pages: usize) -> Option<Layout> {
     let size = |key| value(key).map_or(Some(1), |size| size.parse::<usize>().ok());
     let (slices, frames) = (size("slices=")?, size("frames=")?);
     let channels = match size("channels=")? {
+        1 if [slices, frames] == [1, 1] => {
+            return Some(Layout::new([(Axis::Depth, size("images=")?)]));
+        }
         // Bio-Formats counts the colours of RGB pages.
         colours if colours == first.bands.len() && product([slices, frames]) == pages => 1,
         channels => channels,
     };
-    if [channels, slices, frames] == [1; 3] && first.bands.len() == 1 {
-        return Some(Layout::new([(Axis::Depth, size("images=")?)]));
-    }
     let order = value("order=").filter(|order| order.len() == 3).unwrap_or("czt");
     let axis = |letter| match letter {
         'c' => Some((Axis::Channel, channels)),
@@ -113,12 +113,17 @@ struct Shaped {
 
 impl Shaped {
     fn parse(text: &str, context: &Context) -> Result<Option<Self>, Cause> {
-        if !text.starts_with('{') {
-            return Ok(None);
-        }
         // Each number of the shape takes a comma, and a place in a few vectors.
         context.admit(text.matches(',').count().saturating_mul(64), CONTENTS)?;
-        Ok(serde_json::from_str(text).ok())
+        Ok(match text.strip_prefix("shape=(") {
+            // As its early versions wrote it.
+            Some(tuple) => {
+                let sizes = tuple.split([',', ')']).map(str::trim).filter(|size| !size.is_empty());
+                let shape = sizes.map(|size| size.parse().ok()).collect::<Option<_>>();
+                shape.map(|shape| Self { shape, axes: String::new() })
+            }
+            None => serde_json::from_str(text).ok(),
+        })
     }
 
     /// The axes that are left of those within a page, if its last ones make up a page.

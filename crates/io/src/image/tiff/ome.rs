@@ -78,7 +78,8 @@ impl Run {
 }
 
 pub(super) fn layout(xml: &str, pages: &[Directory], context: &Context) -> Result<Layout, Cause> {
-    let runs = runs(xml, context)?;
+    // One page is one image, even if it kept the XML of the stack that it was taken from.
+    let runs = if pages.len() > 1 { runs(xml, context)? } else { None };
     // The axes may be in a companion file.
     let Some(runs) = runs.filter(|runs| !runs.is_empty()) else {
         return Ok(Layout::new([(Axis::Other, pages.len())]));
