@@ -54,18 +54,24 @@ impl Destination {
     ///
     /// [`ErrorKind::PermissionDenied`], for a file that is read-only or that this user may not write.
     pub fn check(&self) -> io::Result<()> {
-        match self {
-            // A rename asks only the folder for permission, and the system lets root write anything.
-            Self::File(path) if path.metadata().is_ok_and(|old| old.permissions().readonly()) => {
-                let message = "the file is read-only; make it writable, or choose another place";
-                Err(io::Error::new(ErrorKind::PermissionDenied, message))
-            }
-            Self::File(path) if path.exists() => {
-                OpenOptions::new().write(true).open(path).map(drop)
-            }
-            _ => Ok(()),
+        // A rename would ask only the folder for permission.
+        if let Self::File(path) = self
+            && let Ok(old) = path.metadata()
+        {
+            refuse_read_only(&old)?;
+            OpenOptions::new().write(true).open(path)?;
         }
+        Ok(())
     }
+}
+
+/// The system would let root write it.
+pub(crate) fn refuse_read_only(file: &fs::Metadata) -> io::Result<()> {
+    if file.permissions().readonly() {
+        let message = "the file is read-only; make it writable, or choose another place";
+        return Err(io::Error::new(ErrorKind::PermissionDenied, message));
+    }
+    Ok(())
 }
 
 /// Replaces the file at `path` with what `write` writes, so that no reader ever meets half of it.

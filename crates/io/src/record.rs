@@ -15,8 +15,8 @@ use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::output::resolve;
-use crate::{Destination, Error, ItemName, write_atomically};
+use crate::output::{refuse_read_only, resolve};
+use crate::{Error, ItemName, write_atomically};
 
 /// It is hidden, so that it is not taken for a diagram by whatever lists the folder.
 const FILE_NAME: &str = ".lamph.jsonl";
@@ -134,10 +134,11 @@ pub(crate) fn read(folder: &Path) -> Result<Record, Error> {
 }
 
 pub(crate) fn append(folder: &Path, entry: &Entry) -> Result<(), Error> {
-    let write = |path: &Path, file: &mut File| {
-        Destination::File(path.to_owned()).check()?;
+    let write = |_: &Path, file: &mut File| {
+        let old = file.metadata()?;
+        refuse_read_only(&old)?;
         let mut last = *b"\n";
-        if file.metadata()?.len() > 0 {
+        if old.len() > 0 {
             file.seek(SeekFrom::End(-1))?;
             file.read_exact(&mut last)?;
         }
