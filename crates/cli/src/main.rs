@@ -1,5 +1,6 @@
 //! The `lamph` command: arguments in, results out. The mathematics is in the `lamph` crate.
 
+mod allocator;
 mod collection;
 mod commands;
 mod console;
@@ -15,11 +16,14 @@ mod table;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{diagram, distance, loops, nearest, plot, recall, vectorize};
-use crate::console::Console;
+use crate::console::{Console, count};
+
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 /// Persistent homology that withstands noise and uneven density
 #[derive(Parser)]
@@ -68,14 +72,26 @@ fn main() -> ExitCode {
 /// The long option, of any command, that fills in the library's setting of this name.
 fn option_for(setting: &str) -> Option<String> {
     let program = Arguments::command();
-    let mut options = program.get_subcommands().flat_map(|command| command.get_arguments());
+    let commands = program.get_subcommands().chain([&program]);
+    let mut options = commands.flat_map(|command| command.get_arguments());
     options.find(|option| option.get_id() == setting)?.get_long().map(|long| format!("--{long}"))
 }
 
-fn run(arguments: Arguments, console: &Console) -> Result<()> {
-    if let Some(threads) = arguments.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global()?;
+/// Left to rayon, they would start in the middle of the job, and panic if they could not.
+fn start_threads(asked: Option<NonZeroU16>, console: &Console) -> Result<()> {
+    let asked = asked.map(|count| usize::from(count.get()));
+    let builder = lamph::runtime::pool_builder(asked)?;
+    builder.build_global().context("the threads cannot be started, so lower `threads`")?;
+    let started = rayon::current_num_threads();
+    if asked.is_some_and(|asked| started < asked.min(rayon::max_num_threads())) {
+        console
+            .note(format_args!("the limit on memory leaves room for {}", count(started, "thread")));
     }
+    Ok(())
+}
+
+fn run(arguments: Arguments, console: &Console) -> Result<()> {
+    start_threads(arguments.threads, console)?;
     match arguments.command {
         Command::Diagram(command) => command.run(console),
         Command::Loops(command) => command.run(console),

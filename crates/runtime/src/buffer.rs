@@ -29,9 +29,9 @@ impl<T: Pod> Buffer<T> {
     /// [`Halt::OutOfMemory`], if the budget or the system refuses.
     pub fn zeroed(len: usize, purpose: Purpose, context: &Context) -> Result<Self, Halt> {
         let bytes = len.saturating_mul(size_of::<T>());
-        let reservation = context.reserve(bytes, purpose)?;
-        let words: Box<[u64]> = bytemuck::try_zeroed_slice_box(bytes / WORD + CACHE_LINE / WORD)
-            .map_err(|()| reservation.refused())?;
+        let mut reservation = context.empty_reservation(purpose);
+        let words: Box<[u64]> = reservation
+            .allocate(bytes, || bytemuck::try_zeroed_slice_box(bytes / WORD + CACHE_LINE / WORD))?;
         let skip = words.as_ptr().addr().wrapping_neg() % CACHE_LINE / WORD;
         Ok(Self { words, skip, len, _reservation: reservation, _items: PhantomData })
     }

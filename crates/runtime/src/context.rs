@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::budget::Budget;
-use crate::{Halt, Purpose, Reservation, SimdLevel, machine};
+use crate::{Halt, Purpose, Reservation, SimdLevel};
 
 /// How far a stage of a computation has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,7 +49,7 @@ pub struct Context {
 
 impl Default for Context {
     fn default() -> Self {
-        let budget = Arc::new(Budget::probed(machine::budget));
+        let budget = Arc::new(Budget::measured());
         Self { simd: SimdLevel::default(), budget, cancelled: None, observer: None }
     }
 }
@@ -61,11 +61,11 @@ impl fmt::Debug for Context {
 }
 
 impl Context {
-    /// Refuses work whose tables, lists and buffers would take more than `bytes` at once. Inputs,
-    /// results that have been returned, and a few words for each point are not counted.
+    /// Refuses work whose tables, lists and buffers would take more than `bytes` at once. Inputs, and
+    /// results that have been returned, are not counted.
     #[must_use]
     pub fn with_memory_budget(self, bytes: usize) -> Self {
-        Self { budget: Arc::new(Budget::new(bytes)), ..self }
+        Self { budget: Arc::new(Budget::fixed(bytes)), ..self }
     }
 
     /// Stops work with [`Halt::Cancelled`] soon after `flag` is set, from any thread.
@@ -126,7 +126,23 @@ impl Context {
         Ok(reservation)
     }
 
-    /// Checks that `bytes` more would fit now, to refuse a hopeless job early. Nothing is counted.
+    /// Counts `bytes` for each of `count` items, as [`reserve`](Self::reserve) does. It stands for
+    /// the plain vectors of a computation, which hold a few words for each point or bar.
+    ///
+    /// # Errors
+    ///
+    /// [`Halt::OutOfMemory`], if that would pass the budget.
+    pub fn reserve_each(
+        &self,
+        count: usize,
+        bytes: usize,
+        purpose: Purpose,
+    ) -> Result<Reservation, Halt> {
+        self.reserve(count.saturating_mul(bytes), purpose)
+    }
+
+    /// Checks that `bytes` more would fit now, to refuse a hopeless job early, or just before a
+    /// result is made. Nothing is held.
     ///
     /// # Errors
     ///

@@ -30,7 +30,8 @@ pub enum Halt {
 pub struct Purpose {
     /// What the memory holds: "the table of edges".
     pub what: &'static str,
-    /// How to need less: "set a threshold".
+    /// How to need less: "set a `threshold`". Settings go in backticks, so that a front end can
+    /// spell them its own way.
     pub remedy: &'static str,
 }
 

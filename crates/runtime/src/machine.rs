@@ -1,95 +1,53 @@
-//! The memory that this machine can still give.
+//! The memory that the machine, or the container, can still give. To pass it is to be killed.
 
-use std::fs::read_to_string;
-use std::path::Path;
+use sysinfo::{CGroupLimits, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// The bytes that this process can still get, less a tenth for what is not counted.
-///
-/// On Linux that is the least of the available memory, the room in the process's control groups
-/// (containers), and the room under its address-space and data limits. Elsewhere there is no limit,
-/// but a large allocation that fails is still an error.
-pub(crate) fn budget() -> usize {
-    room(&|path| read_to_string(path).ok()).map_or(usize::MAX, |bytes| bytes / 10 * 9)
+/// The least of the available memory and the room in the process's control groups.
+pub(crate) fn room() -> Option<usize> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // A system that does not tell gives zeros.
+    (system.total_memory() > 0).then_some(())?;
+    let available = system.available_memory();
+    let cache = available.saturating_sub(system.free_memory());
+    let in_group = group(&mut system).map_or(u64::MAX, |group| room_in(&group, cache));
+    #[cfg(target_os = "linux")]
+    let in_group = in_group.min(crate::kernel::room_in_container().unwrap_or(u64::MAX));
+    usize::try_from(available.min(in_group)).ok()
 }
 
-type Reader<'a> = &'a dyn Fn(&Path) -> Option<String>;
-
-/// The number after `label` at the start of a line. "max" and "unlimited" are none.
-fn number(read: Reader, path: impl AsRef<Path>, label: &str) -> Option<usize> {
-    read(path.as_ref())?
-        .lines()
-        .find_map(|line| line.strip_prefix(label))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+/// The limits of the process's group and its ancestors, or else those of the container as a whole.
+fn group(system: &mut System) -> Option<CGroupLimits> {
+    if !cfg!(target_os = "linux") {
+        return None;
+    }
+    let pid = sysinfo::get_current_pid().ok()?;
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+    system.process(pid).and_then(|own| own.cgroup_limits()).or_else(|| system.cgroup_limits())
 }
 
-fn room(read: Reader) -> Option<usize> {
-    let kilobytes = |path, label| number(read, path, label).map(|value| value.saturating_mul(1024));
-    let under = |limit, usage| {
-        Some(
-            number(read, "/proc/self/limits", limit)?
-                .saturating_sub(kilobytes("/proc/self/status", usage)?),
-        )
-    };
-    let rooms = [
-        kilobytes("/proc/meminfo", "MemAvailable:"),
-        under("Max address space", "VmSize:"),
-        under("Max data size", "VmData:"),
-        room_in_groups(read),
-    ];
-    rooms.into_iter().flatten().min()
-}
-
-/// A limit may sit on any ancestor of the process's group. Cached files yield, and do not count.
-fn room_in_groups(read: Reader) -> Option<usize> {
-    let groups = read(Path::new("/proc/self/cgroup"))?;
-    let rooms = groups.lines().filter_map(|line| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (root, limit, usage) = match controllers {
-            "" => ("/sys/fs/cgroup", "memory.max", "anon "),
-            "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
-            _ => return None,
-        };
-        let room = |ancestor: &Path| {
-            let folder = Path::new(root).join(ancestor);
-            let used = number(read, folder.join("memory.stat"), usage).unwrap_or(0);
-            Some(number(read, folder.join(limit), "")?.saturating_sub(used))
-        };
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(room).min()
-    });
-    rooms.min()
+/// `free_memory` takes cached files for used, though they yield, so it is near zero in any group
+/// that has read enough. `rss` leaves out shared memory and other groups, which do not yield. What
+/// can yield is no more than either the rest of the group's memory or the `cache` of the machine.
+fn room_in(group: &CGroupLimits, cache: u64) -> u64 {
+    group.total_memory.saturating_sub(group.rss).min(group.free_memory.saturating_add(cache))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn room_with(files: &[(&str, &str)]) -> Option<usize> {
-        room(&|path| {
-            files.iter().find(|(name, _)| Path::new(name) == path).map(|(_, text)| text.to_string())
-        })
+    #[test]
+    fn only_cached_files_yield() {
+        let full = CGroupLimits { total_memory: 1000, free_memory: 10, free_swap: 0, rss: 100 };
+        assert_eq!(room_in(&full, 5000), 900);
+        assert_eq!(room_in(&full, 40), 50);
     }
 
     #[test]
-    fn the_tightest_limit_wins() {
-        let mut files = vec![
-            ("/proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:    8000 kB\n"),
-            ("/proc/self/status", "VmSize:\t1000 kB\nVmData:\t500 kB\n"),
-            ("/proc/self/cgroup", "4:memory:/old\n0::/pod/job\n"),
-            ("/sys/fs/cgroup/pod/job/memory.max", "max\n"),
-        ];
-        assert_eq!((room_with(&[]), room_with(&files)), (None, Some(8_192_000)));
-        files.push((
-            "/proc/self/limits",
-            "Max data size  unlimited  unlimited\nMax address space  7024000  9000000\n",
-        ));
-        assert_eq!(room_with(&files), Some(6_000_000));
-        files.push(("/sys/fs/cgroup/pod/memory.max", "5000000\n"));
-        files.push(("/sys/fs/cgroup/pod/memory.stat", "anon 1000000\nfile 3000000\n"));
-        assert_eq!(room_with(&files), Some(4_000_000));
-        files.push(("/sys/fs/cgroup/memory/memory.limit_in_bytes", "3000000\n"));
-        assert_eq!(room_with(&files), Some(3_000_000));
+    #[cfg(any(target_os = "linux", target_os = "macos", windows))]
+    fn this_machine_has_a_limit() {
+        assert!(room().is_some_and(|bytes| (1 << 20..1 << 50).contains(&(bytes as u64))));
     }
 }

@@ -52,8 +52,9 @@ impl<T> BudgetVec<T> {
     where
         T: Zeroable,
     {
-        let reservation = context.reserve(len.saturating_mul(size_of::<T>()), purpose)?;
-        let items = bytemuck::try_zeroed_vec(len).map_err(|()| reservation.refused())?;
+        let mut reservation = context.empty_reservation(purpose);
+        let bytes = len.saturating_mul(size_of::<T>());
+        let items = reservation.allocate(bytes, || bytemuck::try_zeroed_vec(len))?;
         Ok(Self { items, reservation })
     }
 
@@ -98,8 +99,8 @@ impl<T> BudgetVec<T> {
     fn grow(&mut self, additional: usize) -> Result<(), Halt> {
         let len = self.items.len();
         let capacity = len.saturating_add(additional).max(2 * self.items.capacity());
-        self.reservation.cover(capacity.saturating_mul(size_of::<T>()))?;
-        self.items.try_reserve_exact(capacity - len).map_err(|_| self.reservation.refused())
+        let bytes = capacity.saturating_mul(size_of::<T>());
+        self.reservation.allocate(bytes, || self.items.try_reserve_exact(capacity - len))
     }
 
     /// Appends `item`.

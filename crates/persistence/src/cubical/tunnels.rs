@@ -138,10 +138,9 @@ impl Reduction {
         if self.working.capacity() - self.working.len() < terms.len() {
             let len = self.working.len();
             let capacity = (len + terms.len()).max(2 * self.working.capacity());
-            self.working_memory.cover(capacity * size_of::<Term>())?;
-            self.working
-                .try_reserve_exact(capacity - len)
-                .map_err(|_| self.working_memory.refused())?;
+            self.working_memory.allocate(capacity * size_of::<Term>(), || {
+                self.working.try_reserve_exact(capacity - len)
+            })?;
         }
         for term in terms {
             self.working.push(term.times(factor, field));
