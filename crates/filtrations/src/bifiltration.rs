@@ -34,6 +34,7 @@ impl Bifiltration {
     /// If there are no points, a distance is negative or NaN, or `function` is not one finite
     /// value for each vertex.
     pub fn new(distances: impl Dissimilarity + 'static, function: &[f64]) -> Result<Self, Error> {
+        let _vertices = EdgeValues::reserve(distances.len(), &Context::default())?;
         let function = checked_vertices(function, distances.len())?;
         let lengths = EdgeValues::new(distances).lengths(&Context::default())?;
         Ok(Self { lengths, function })
@@ -50,6 +51,7 @@ impl Bifiltration {
         k: usize,
         context: &Context,
     ) -> Result<Self, Error> {
+        let _vertices = EdgeValues::reserve(distances.len(), context)?;
         let lengths = EdgeValues::new(distances).lengths(context)?;
         Ok(Self { function: codensities(lengths.base(), None, k, context)?, lengths })
     }
@@ -71,6 +73,7 @@ impl Bifiltration {
     ///
     /// [`Error::VertexValue`], if `crossing` gives NaN.
     pub fn slice(&self, crossing: impl Fn(f64) -> f64) -> Result<EdgeValues, Error> {
+        let _vertices = EdgeValues::reserve(self.function.len(), &Context::default())?;
         let delay = |&value: &f64| crossing(value).clamp(0.0, f64::MAX);
         self.lengths.clone().with_delays(&Vec::from_iter(self.function.iter().map(delay)))
     }

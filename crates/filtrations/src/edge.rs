@@ -7,7 +7,7 @@ use lamph_runtime::Purpose;
 
 pub(crate) const EDGES: Purpose = Purpose {
     what: "the edges",
-    remedy: "set or lower the threshold, lower max_dim, or use landmarks to subsample the points",
+    remedy: "set or lower `threshold`, lower `max_dim`, or subsample the points with `landmarks`",
 };
 
 /// An edge and the value at which it enters. Edges are ordered by `(value, a, b)`.

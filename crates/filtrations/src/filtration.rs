@@ -186,6 +186,7 @@ impl Filtration {
     ///
     /// [`Error::Halt`], if the work is cancelled or the edges do not fit in the memory budget.
     pub fn to_sparse(&self, context: &Context) -> Result<Self, Error> {
+        let _vertices = context.reserve(size_of_val(self.vertices()), EDGES)?;
         Ok(Self::sparse(self.vertices().to_vec(), self.counted_edges(context)?, self.threshold))
     }
 

@@ -3,7 +3,7 @@
 use lamph_geometry::internal::map_distances;
 use lamph_geometry::{PointCloud, nearest_distances_from};
 use lamph_kernels::{GaussianKernel, LambdaKernel};
-use lamph_runtime::{Context, grain};
+use lamph_runtime::{BudgetVec, Context, Purpose, grain};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -135,7 +135,9 @@ impl FilterFunction {
         context: &Context,
     ) -> Result<Vec<f64>, Error> {
         let n = self.points.len();
-        let mut values = Vec::with_capacity(queries.len());
+        const VALUES: Purpose =
+            Purpose { what: "the values of the function", remedy: "ask for fewer at a time" };
+        let mut values = BudgetVec::with_capacity(queries.len(), VALUES, context)?.into_vec();
         let block = (BLOCK_ENTRIES / n).clamp(MIN_BLOCK, MAX_BLOCK);
         let stage = context.stage("filter function", queries.len());
         for first in (0..queries.len()).step_by(block) {

@@ -12,7 +12,7 @@ use crate::{Edge, EdgeValues};
 
 pub(crate) const TABLE: Purpose = Purpose {
     what: "the table of edges",
-    remedy: "set a threshold (and a fixed k), lower max_dim, or use landmarks to subsample the points",
+    remedy: "set a `threshold` (and a fixed `k`), or subsample the points with `landmarks`",
 };
 
 /// A square, symmetric table with a key for each edge.
@@ -43,16 +43,19 @@ impl Table {
     /// The key of the diagonal, of padding, and of edges that are missing or beyond the threshold.
     pub const MISSING: u16 = u16::MAX;
 
-    /// The bytes that the keys of `n` vertices take.
+    /// The least that it takes to use a table of `n` vertices: its keys, and two bits a pair more.
+    /// Persistence keeps two graphs as bits, or else a list of edges.
     pub(crate) fn bytes(n: usize) -> usize {
         let stride = n.checked_next_multiple_of(PANEL).unwrap_or(usize::MAX);
-        stride.saturating_mul(stride).saturating_mul(size_of::<u16>())
+        let pairs = stride.saturating_mul(stride);
+        pairs.saturating_mul(size_of::<u16>()).saturating_add(pairs / 4)
     }
 
     pub(crate) fn new(values: EdgeValues, threshold: f64, context: &Context) -> Result<Self, Halt> {
         let n = values.len();
         let simd = context.simd();
         let stride = padded(n);
+        context.admit(Self::bytes(n), TABLE)?;
         let mut keys = Buffer::<u16>::zeroed(stride.saturating_mul(stride), TABLE, context)?;
         // Each row is split after its diagonal tile: the left is computed, the right is mirrored.
         let (mut left, mut right): (Vec<_>, Vec<_>) = keys

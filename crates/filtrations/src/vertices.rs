@@ -1,6 +1,8 @@
 //! The checks on vertex values.
 
-use crate::Error;
+use lamph_runtime::{Context, Halt, Purpose, Reservation};
+
+use crate::{EdgeValues, Error};
 
 pub(crate) fn checked_vertices(values: &[f64], n: usize) -> Result<Vec<f64>, Error> {
     if values.len() != n {
@@ -15,4 +17,17 @@ pub(crate) fn checked_vertices(values: &[f64], n: usize) -> Result<Vec<f64>, Err
 pub(crate) fn check_face(a: usize, b: usize, value: f64, vertices: &[f64]) -> Result<(), Error> {
     let vertex_value = vertices[a].max(vertices[b]);
     (value >= vertex_value).ok_or(Error::EdgeBeforeVertex { a, b, value, vertex_value })
+}
+
+impl EdgeValues {
+    /// Room for what the edge values of `n` vertices keep in plain vectors while they are built:
+    /// vertex values, scales and an order, and a copy of each.
+    ///
+    /// # Errors
+    ///
+    /// [`Halt::OutOfMemory`], if that would pass the budget.
+    pub fn reserve(n: usize, context: &Context) -> Result<Reservation, Halt> {
+        const VERTICES: Purpose = Purpose { what: "the vertices", remedy: "subsample the points" };
+        context.reserve_each(n, 6 * size_of::<f64>(), VERTICES)
+    }
 }

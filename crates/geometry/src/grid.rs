@@ -43,7 +43,7 @@ impl PointCloud {
     /// If there are no axes or no samples, an end is not finite, or the grid does not fit in the
     /// memory budget.
     pub fn grid(axes: &[Axis], context: &Context) -> Result<Self, Error> {
-        const GRID: Purpose = Purpose { what: "the grid", remedy: "lower its resolution" };
+        const GRID: Purpose = Purpose { what: "the grid", remedy: "lower its `resolution`" };
         let n = axes.iter().fold(1_usize, |n, axis| n.saturating_mul(axis.samples));
         let len = n.saturating_mul(axes.len());
         let mut coordinates = BudgetVec::with_capacity(len, GRID, context)?;

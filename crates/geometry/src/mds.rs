@@ -1,6 +1,6 @@
 //! Classical multidimensional scaling.
 
-use lamph_runtime::{Context, Halt, grain};
+use lamph_runtime::{Context, Halt, Purpose, grain};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
@@ -17,6 +17,9 @@ const DEPENDENT: f64 = 1e-9;
 /// The basis grows by at least so many blocks between tests for convergence, each of which solves a
 /// small eigenproblem. It affects only speed.
 const BLOCKS_A_TEST: usize = 8;
+
+const BASIS: Purpose =
+    Purpose { what: "the axes of the map", remedy: "map fewer items, or to fewer dimensions" };
 
 /// Coordinates in `dim` dimensions, a row for each point, whose distances best match `distances`.
 ///
@@ -63,10 +66,9 @@ pub fn classical_mds(
     for (mut column, own) in gram.column_iter_mut().zip(&means) {
         column.zip_apply(&means, |value, other| *value += mean - own - other);
     }
+    let pairs = leading_eigenpairs(&gram, dim.min(n), context)?;
     let mut map = DMatrix::zeros(n, dim);
-    for (axis, (value, vector)) in
-        leading_eigenpairs(&gram, dim.min(n), context)?.into_iter().enumerate()
-    {
+    for (axis, (value, vector)) in pairs.into_iter().enumerate() {
         let length = value.max(0.0).sqrt() / scale;
         map.set_column(axis, &(&vector * length.copysign(vector[vector.iamax()])));
     }
@@ -95,8 +97,12 @@ fn leading_eigenpairs(
     // The matrix times each of the first vectors of the basis.
     let mut images = Vec::<DVector<f64>>::new();
     let mut fresh = 0.0;
+    let mut memory = context.reserve(0, BASIS)?;
     loop {
         let size = n.min(basis.len() + (BLOCKS_A_TEST * block).max(basis.len() / 2));
+        // The basis and its images, each as a list and as a matrix, the products on their way, the
+        // results, and the small eigenproblem.
+        memory.cover(size_of::<f64>() * (size * (6 * n + 3 * size) + n * count))?;
         while basis.len() < size {
             context.check()?;
             if images.len() + block == basis.len() {

@@ -1,10 +1,10 @@
 //! Nearest neighbours and close pairs: by a tree where it wins, otherwise by a vector scan.
 
-use lamph_runtime::{BudgetVec, Context, Halt, Purpose, dispatch, grain};
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt, Purpose, Reservation, dispatch, grain};
 use rayon::prelude::*;
 
 use crate::internal::{PANEL, Sites, check_rows, on_lengths};
-use crate::rows::{Part, fold_rows, shares};
+use crate::rows::{Part, SCRATCH, fold_rows, shares};
 use crate::select::{Smallest, smallest};
 use crate::tree::Tree;
 use crate::{Dissimilarity, Error, PointCloud};
@@ -16,6 +16,13 @@ const QUERIES_FOR_A_TREE: usize = 256;
 /// How many points a radius is supposed to hold, in choosing between the tree and the scan. It
 /// affects only speed.
 const TYPICAL_NEIGHBOURS: usize = 16;
+
+/// Room for a summary of each of `n` points. Threads gather them, with their rows, in lists that
+/// grow by doubling, and that are then joined.
+fn reserve_summaries<T>(n: usize, context: &Context) -> Result<Reservation, Halt> {
+    const SUMMARIES: Purpose = Purpose { what: "the neighbours", remedy: "subsample the points" };
+    context.reserve_each(n, 3 * size_of::<(usize, T)>(), SUMMARIES)
+}
 
 fn check_count(k: usize, n: usize) -> Result<(), Error> {
     (1..=n).contains(&k).ok_or(Error::NeighbourCount { k, n })
@@ -49,6 +56,7 @@ pub fn nearest_distances<T: Send>(
         if let Some(points) = distances.as_points().filter(|points| Tree::wins(points, k)) {
             return nearest_distances_from(points, points, k, context, summary);
         }
+        let _summaries = reserve_summaries::<T>(distances.len(), context)?;
         let start = || Ok((Vec::new(), Vec::new()));
         let parts =
             fold_rows(distances, Part::Whole, "neighbours", context, start, |state, _, row| {
@@ -86,6 +94,7 @@ fn scan_rows<T: Send>(
     let panels = n.div_ceil(PANEL);
     check_count(k, n)?;
     check_rows(rows, n)?;
+    let _summaries = reserve_summaries::<T>(rows.len(), context)?;
     let stage = context.stage("neighbours", rows.len());
     // Each pass over the points serves several rows.
     const ROWS: usize = 16;
@@ -130,6 +139,7 @@ pub fn nearest_distances_from<T: Send>(
         });
     }
     let tree = Tree::new(&points, context)?;
+    let _summaries = reserve_summaries::<T>(queries.len(), context)?;
     let stage = context.stage("neighbours", queries.len());
     let summarize = |i| -> Result<T, Halt> {
         stage.advance(1)?;
@@ -159,10 +169,17 @@ pub fn map_distances<S, T: Send>(
 ) -> Result<Vec<T>, Error> {
     let sites = Sites::of_points(points, queries)?;
     let n = points.len();
+    let _summaries = reserve_summaries::<T>(queries.len(), context)?;
     let stage = context.stage("distances", queries.len());
     let rows = (0..queries.len()).into_par_iter().with_min_len(grain(n));
-    let scratch = || (start(), vec![[0.0; PANEL]; n.div_ceil(PANEL)]);
-    let summaries = rows.map_init(scratch, |(state, row), query| {
+    let scratch = || -> Result<_, Halt> {
+        let row = Buffer::<[f64; PANEL]>::zeroed(n.div_ceil(PANEL), SCRATCH, context)?;
+        // The state may hold a copy of the row.
+        let copy = context.reserve(size_of_val(&row[..]), SCRATCH)?;
+        Ok((start(), row, copy))
+    };
+    let summaries = rows.map_init(scratch, |scratch, query| {
+        let (state, row, _) = scratch.as_mut().map_err(|halt| halt.clone())?;
         stage.advance(1)?;
         sites.distances_to_seed(query, row, context.simd());
         Ok(summary(state, &row.as_flattened()[..n]))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fearless_simd::{f64x8, prelude::*};
-use lamph_runtime::{SimdLevel, dispatch};
+use lamph_runtime::{BudgetVec, Context, Purpose, SimdLevel, dispatch};
 use serde::{Deserialize, Serialize};
 
 use crate::internal::{PANEL, check_len, padded};
@@ -15,6 +15,9 @@ const MAX_COORDINATE: f64 = 1e300;
 /// The largest coordinate is scaled to near 2 to this power. Sums of squares are then far from
 /// overflow, at 2^1024, and differences down to 2^-767 of it still have normal squares.
 const SCALED_EXPONENT: i32 = 256;
+
+/// A cloud is input, so only the machine's room limits it, and not the budget of a computation.
+const POINTS: Purpose = Purpose { what: "the points", remedy: "subsample them" };
 
 /// At least one point, each with the same number of finite coordinates. Clones are cheap.
 ///
@@ -73,7 +76,7 @@ impl PointCloud {
             });
         }
         let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
-        Ok(Self::scaled(Arc::new(coordinates), dim, scale_to(largest, SCALED_EXPONENT)))
+        Self::scaled(Arc::new(coordinates), dim, scale_to(largest, SCALED_EXPONENT))
     }
 
     /// The cloud with one point for each row.
@@ -86,14 +89,16 @@ impl PointCloud {
         Self::new(coordinates, dim)
     }
 
-    fn scaled(rows: Arc<Vec<f64>>, dim: usize, scale: f64) -> Self {
-        let mut panels = vec![[0.0; PANEL]; padded(rows.len() / dim) / PANEL * dim];
+    fn scaled(rows: Arc<Vec<f64>>, dim: usize, scale: f64) -> Result<Self, Error> {
+        let len = padded(rows.len() / dim) / PANEL * dim;
+        let mut panels =
+            BudgetVec::<[f64; PANEL]>::zeroed(len, POINTS, &Context::default())?.into_vec();
         for (i, point) in rows.chunks_exact(dim).enumerate() {
             for (axis, x) in panels[i / PANEL * dim..].iter_mut().zip(point) {
                 axis[i % PANEL] = x * scale;
             }
         }
-        Self { dim, rows, panels: Arc::new(panels), scale }
+        Ok(Self { dim, rows, panels: Arc::new(panels), scale })
     }
 
     /// The number of points.
@@ -133,10 +138,13 @@ impl PointCloud {
     ///
     /// If there are no rows, or one is out of range.
     pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Result<Self, Error> {
-        let rows = Vec::from_iter(rows);
+        let context = Context::default();
+        let rows = BudgetVec::collect(rows, POINTS, &context)?;
         check_rows(&rows, self.len())?;
-        let coordinates = rows.iter().flat_map(|&row| self.point(row)).copied().collect();
-        Ok(Self::scaled(Arc::new(coordinates), self.dim, self.scale))
+        let mut coordinates =
+            BudgetVec::with_capacity(rows.len().saturating_mul(self.dim), POINTS, &context)?;
+        rows.iter().try_for_each(|&row| coordinates.extend_from_slice(self.point(row)))?;
+        Self::scaled(Arc::new(coordinates.into_vec()), self.dim, self.scale)
     }
 
     /// The rows in an order that keeps each panel of points close together, by median splits.
@@ -176,10 +184,10 @@ impl PointCloud {
         }
         let scale = self.scale.min(other.scale);
         let align = |cloud: &Self| match cloud.scale == scale {
-            true => cloud.clone(),
+            true => Ok(cloud.clone()),
             false => Self::scaled(cloud.rows.clone(), cloud.dim, scale),
         };
-        Ok((align(self), align(other)))
+        Ok((align(self)?, align(other)?))
     }
 
     pub(crate) fn scale(&self) -> f64 {

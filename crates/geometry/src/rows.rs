@@ -18,7 +18,10 @@ pub(crate) enum Part {
 }
 
 pub(crate) const SCRATCH: Purpose =
-    Purpose { what: "rows of distances", remedy: "subsample the points" };
+    Purpose { what: "rows of distances", remedy: "subsample the points, or use fewer `threads`" };
+
+/// Beside a strip, its source may hold it as 16-bit counts, and its reader a copy of one row.
+const SCRATCH_A_COLUMN: usize = STRIP * size_of::<u16>() + size_of::<f64>();
 
 /// Rows of a triangle differ in length, so a thread that finishes early needs more runs to take.
 const SHARES_A_THREAD: usize = 8;
@@ -44,6 +47,7 @@ pub(crate) fn fold_rows<T: Send>(
     let fold = |rows: Range<usize>| {
         let mut state = start()?;
         let mut strip = Buffer::<f64>::zeroed(STRIP * padded(n), SCRATCH, context)?;
+        let _scratch = context.reserve_each(n, SCRATCH_A_COLUMN, SCRATCH)?;
         for first in rows.step_by(STRIP) {
             let width = padded(if part == Part::Whole { n } else { first + 1 });
             let strip = &mut strip[..STRIP * width];
@@ -73,8 +77,9 @@ pub fn square(distances: &dyn Dissimilarity, context: &Context) -> Result<Vec<f6
     let stage = context.stage("distances", n);
     let strips = values.par_chunks_mut(STRIP * n).enumerate().with_min_len(grain(STRIP * n));
     strips.try_for_each_init(
-        || vec![0.0; STRIP * padded(n)],
+        || Buffer::<f64>::zeroed(STRIP * padded(n), SCRATCH, context),
         |strip, (index, rows)| {
+            let strip = strip.as_mut().map_err(|halt| halt.clone())?;
             distances.fill(index * STRIP, padded(n), strip, context.simd());
             for (row, filled) in rows.chunks_exact_mut(n).zip(strip.chunks_exact(padded(n))) {
                 row.copy_from_slice(&filled[..n]);

@@ -1,7 +1,7 @@
 //! Voronoi assignment: the nearest seed of each point, in many partitions at once.
 
 use fearless_simd::{f64x8, prelude::*, u32x8, u64x8};
-use lamph_runtime::{Buffer, Context, Halt, SimdLevel, dispatch, grain};
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt, SimdLevel, dispatch, grain};
 use rayon::prelude::*;
 
 use crate::internal::PANEL;
@@ -211,7 +211,7 @@ pub fn voronoi(
     context: &Context,
 ) -> Result<Vec<u32>, Error> {
     let partition: Vec<u32> = (0..seeds.len() as u32).collect();
-    let mut labels = vec![0; crate::internal::padded(points.len())];
+    let mut labels = BudgetVec::zeroed(crate::internal::padded(points.len()), SCRATCH, context)?;
     let store = |labels: &[[u32; PANEL]], out: &mut [u32]| out.copy_from_slice(&labels[0]);
     Sites::of_points(points, seeds)?.assign(
         &partition,
@@ -221,5 +221,5 @@ pub fn voronoi(
         store,
     )?;
     labels.truncate(points.len());
-    Ok(labels)
+    Ok(labels.into_vec())
 }

@@ -14,7 +14,7 @@ use crate::Error;
 use crate::draws::Draws;
 
 const CODES: Purpose =
-    Purpose { what: "the Voronoi labels", remedy: "lower partitions, or subsample the points" };
+    Purpose { what: "the Voronoi labels", remedy: "lower `partitions`, or subsample the points" };
 
 /// Rows counted together, so that each load of a panel serves several.
 const ROWS: usize = 4;

@@ -2,12 +2,15 @@
 
 use lamph_geometry::internal::PANEL;
 use lamph_geometry::{Dissimilarity, DistanceMatrix};
-use lamph_runtime::{BudgetVec, Context, Purpose, SimdLevel};
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose, SimdLevel};
 
 use crate::{Codes, Error};
 
 /// Ten times the error of κ̂ at finite η: a greater distance cannot be a rounded 0.
 const NEARLY_ZERO: f64 = 1e-5;
+
+const MATRIX: Purpose =
+    Purpose { what: "the Λ distances", remedy: "leave `eta` infinite, or subsample the points" };
 
 /// The Λ distance, 1 − κ̂, among the points of one cloud. Read it as a [`Dissimilarity`].
 ///
@@ -22,16 +25,17 @@ pub enum LambdaDistances {
 }
 
 impl LambdaDistances {
+    /// Refuses at once `n` points whose products and distances, a triangle each, cannot both fit.
+    pub(crate) fn check_soft_size(n: usize, context: &Context) -> Result<(), Halt> {
+        context.admit(n.saturating_mul(n).saturating_mul(size_of::<f64>()), MATRIX)
+    }
+
     /// Stores 1 − `similarity` for the pairs of `base`.
     pub(crate) fn soft(
         base: &dyn Dissimilarity,
         similarity: impl Fn(usize, usize) -> f64,
         context: &Context,
     ) -> Result<Self, Error> {
-        const MATRIX: Purpose = Purpose {
-            what: "the Λ distances",
-            remedy: "leave eta infinite, or subsample the points",
-        };
         let n = base.len();
         let mut lower = BudgetVec::with_capacity(n.saturating_mul(n - 1) / 2, MATRIX, context)?;
         for i in 0..n {

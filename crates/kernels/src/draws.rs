@@ -29,11 +29,11 @@ impl Draws {
         context: &Context,
     ) -> Result<Self, Halt> {
         const DRAWS: Purpose =
-            Purpose { what: "the partitions", remedy: "lower psi or partitions" };
+            Purpose { what: "the partitions", remedy: "lower `psi` or `partitions`" };
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut partitions = BudgetVec::with_capacity(psi.saturating_mul(count), DRAWS, context)?;
         // The last partition that has each row, counting from 1; or 0 if none has.
-        let mut last_drawn = vec![0; n];
+        let mut last_drawn = BudgetVec::<u32>::zeroed(n, DRAWS, context)?;
         for partition in 1..=count as u32 {
             context.check()?;
             for top in n - psi..n {

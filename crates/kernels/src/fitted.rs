@@ -2,14 +2,14 @@
 
 use lamph_geometry::internal::{PANEL, Sites, padded};
 use lamph_geometry::{Dissimilarity, PointCloud, square};
-use lamph_runtime::{Context, grain};
+use lamph_runtime::{BudgetVec, Context, grain};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::draws::Draws;
 use crate::soft::{Features, Products, batches};
-use crate::{Codes, Error, Lambda, LambdaDistances, zeros};
+use crate::{Codes, Error, Lambda, LambdaDistances, SCRATCH, zeros};
 
 /// A fitted Λ-kernel: the partitions' seeds, with which any point of their space can be mapped.
 ///
@@ -65,9 +65,14 @@ impl LambdaKernel {
     }
 
     /// The sites of `points` in spatial order, and where each point went.
-    fn sorted_sites(&self, points: &PointCloud) -> Result<(Sites<'_>, Vec<usize>), Error> {
+    fn sorted_sites(
+        &self,
+        points: &PointCloud,
+        context: &Context,
+    ) -> Result<(Sites<'_>, BudgetVec<usize>), Error> {
+        let mut position = BudgetVec::zeroed(points.len(), SCRATCH, context)?;
+        context.admit(size_of_val(&position[..]), SCRATCH)?;
         let order = points.spatial_order();
-        let mut position = vec![0; points.len()];
         for (at, &row) in order.iter().enumerate() {
             position[row] = at;
         }
@@ -87,7 +92,8 @@ impl LambdaKernel {
         let Some(eta) = self.0.eta else {
             return Ok(LambdaDistances::Hard(self.codes(points, context)?));
         };
-        let (sites, at) = self.sorted_sites(points)?;
+        LambdaDistances::check_soft_size(points.len(), context)?;
+        let (sites, at) = self.sorted_sites(points, context)?;
         let products = Products::new(&sites, None, &self.0.draws, eta, context)?;
         let similarity = products.reader();
         LambdaDistances::soft(points, |i, j| similarity(at[i], at[j]), context)
@@ -186,8 +192,9 @@ impl LambdaKernel {
         let stage = context.stage("kernel", b.len());
         let panels = out.par_chunks_mut(PANEL * n).enumerate().with_min_len(grain(PANEL * n));
         panels.try_for_each_init(
-            || vec![0; PANEL * padded(n)],
+            || BudgetVec::<u16>::zeroed(PANEL * padded(n), SCRATCH, context),
             |counts, (panel, columns)| {
+                let counts = counts.as_mut().map_err(|halt| halt.clone())?;
                 let mut counts: Vec<_> = counts.chunks_exact_mut(padded(n)).collect();
                 b.count(panel * PANEL, &a, &mut counts, context.simd());
                 for (column, counts) in columns.chunks_exact_mut(n).zip(counts) {
@@ -210,8 +217,8 @@ impl LambdaKernel {
         context: &Context,
     ) -> Result<(), Error> {
         let n = a.len();
-        let (a, a_at) = self.sorted_sites(a)?;
-        let (b, b_at) = self.sorted_sites(b)?;
+        let (a, a_at) = self.sorted_sites(a, context)?;
+        let (b, b_at) = self.sorted_sites(b, context)?;
         let products = Products::new(&b, Some(&a), &self.0.draws, eta, context)?;
         let similarity = products.reader();
         let panels = out.par_chunks_mut(PANEL * n).enumerate().with_min_len(grain(PANEL * n));
@@ -235,6 +242,9 @@ impl LambdaKernel {
             return self.similarities(points, points, context);
         }
         // One triangle is half the work, and rounding cannot make it asymmetric.
+        // The square is made while the triangle is held.
+        let entries = points.len().saturating_mul(points.len());
+        context.admit(entries.saturating_mul(3 * size_of::<f64>() / 2), SCRATCH)?;
         let mut values = square(&self.distances(points, context)?, context)?;
         for value in &mut values {
             *value = 1.0 - *value;

@@ -7,7 +7,7 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use crate::exp::saturation;
-use crate::{Error, on_lengths, zeros};
+use crate::{Error, SCRATCH, on_lengths, zeros};
 
 /// Columns computed before they are copied into the result, so that it is not held twice.
 const BLOCK: usize = 256;
@@ -85,6 +85,8 @@ impl GaussianKernel {
         context: &Context,
     ) -> Result<DMatrix<f64>, Error> {
         let mut out = zeros(a.len(), b.len(), context)?;
+        let _columns =
+            context.reserve_each(a.len(), BLOCK.min(b.len()) * size_of::<f64>(), SCRATCH)?;
         let similarity = |length: &f64| libm::exp(-0.5 * (length / self.sigma).powi(2));
         for (block, out) in out.chunks_mut(BLOCK * a.len()).enumerate() {
             let b = b.select((BLOCK * block..).take(out.len() / a.len()))?;

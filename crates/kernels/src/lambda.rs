@@ -132,6 +132,7 @@ impl Lambda {
             let Some(eta) = self.finite_eta() else {
                 return Ok(LambdaDistances::Hard(Codes::new(&sites, &draws, context)?));
             };
+            LambdaDistances::check_soft_size(base.len(), context)?;
             let products = Products::new(&sites, None, &draws, eta, context)?;
             LambdaDistances::soft(base, products.reader(), context)
         })

@@ -50,6 +50,8 @@ pub use lambda::Lambda;
 use lamph_geometry::Dissimilarity;
 use lamph_runtime::{BudgetVec, Purpose};
 
+const SCRATCH: Purpose = Purpose { what: "the kernel", remedy: "pass fewer points at a time" };
+
 /// The entries of a result, which count against the budget while they are being computed.
 fn zeros(rows: usize, columns: usize, context: &Context) -> Result<BudgetVec<f64>, Halt> {
     const RESULT: Purpose =

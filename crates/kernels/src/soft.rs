@@ -23,7 +23,7 @@ const SKIPPED: f32 = 5e-7;
 
 const SOFT: Purpose = Purpose {
     what: "the kernel at finite eta",
-    remedy: "leave eta infinite, or subsample the points",
+    remedy: "leave `eta` infinite, or subsample the points",
 };
 
 type Tile = [[f64; PANEL]; PANEL];

@@ -43,7 +43,10 @@ pub(crate) fn solve(problem: &Problem, level: SimdLevel) -> Solution {
         let (a_chunks, b_chunks) = (n.div_ceil(LANES), m.div_ceil(LANES));
         // Each side has its costs, and its tolls, prices, distances and parents.
         let chunks = n * b_chunks + m * a_chunks + 4 * (a_chunks + b_chunks);
-        values.resize(values.len().max((chunks + 1) * LANES), 0.0);
+        let len = values.len().max((chunks + 1) * LANES);
+        // No doubling, as the caller has counted only this much.
+        values.reserve_exact(len - values.len());
+        values.resize(len, 0.0);
         let misalignment = values.as_ptr().align_offset(size_of::<Chunk>()).min(LANES);
         let space = values[misalignment..].as_chunks_mut().0;
         dispatch!(level, simd => solve_in(simd, problem, space, visits))

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use crate::barcode::Barcode;
 use crate::error::{Error, Operand};
-use crate::matrix;
 use crate::metric::Metric;
+use crate::{matrix, memory};
 
 /// An item of a collection: the bars of one homology dimension, or of several.
 ///
@@ -77,7 +77,7 @@ impl Metric {
         diagrams: &[impl Barcodes],
         context: &Context,
     ) -> Result<DMatrix<f64>, Error> {
-        let items = self.prepare(diagrams, Operand::Item, None)?;
+        let items = self.prepare(diagrams, Operand::Item, None, context)?;
         matrix::pairwise(&items, nanoseconds(&items), context, |a, b| {
             self.largest(a, b, f64::INFINITY, context)
         })
@@ -94,8 +94,8 @@ impl Metric {
         diagrams: &[impl Barcodes],
         context: &Context,
     ) -> Result<DMatrix<f64>, Error> {
-        let items = self.prepare(diagrams, Operand::Item, None)?;
-        let queries = self.prepare(queries, Operand::Query, items.first())?;
+        let items = self.prepare(diagrams, Operand::Item, None, context)?;
+        let queries = self.prepare(queries, Operand::Query, items.first(), context)?;
         let work = nanoseconds(&items).max(nanoseconds(&queries));
         matrix::cross(&queries, &items, work, context, |a, b| {
             self.largest(a, b, f64::INFINITY, context)
@@ -108,10 +108,13 @@ impl Metric {
         diagrams: &[impl Barcodes],
         name: fn(usize) -> Operand,
         model: Option<&Item>,
+        context: &Context,
     ) -> Result<Vec<Item>, Error> {
         let Some(first) = diagrams.first() else { return Ok(Vec::new()) };
         let expected = model.map_or(first.barcodes().count(), Vec::len);
         let bars: usize = first.barcodes().map(<[Bar]>::len).sum();
+        let all = || diagrams.iter().flat_map(Barcodes::barcodes);
+        let _items = memory::for_barcodes(all().count(), all().map(<[Bar]>::len).sum(), context)?;
         let each =
             diagrams.par_iter().enumerate().with_min_len(grain(OVERHEAD + SORTING_A_BAR * bars));
         let items = each.map(|(index, item)| {

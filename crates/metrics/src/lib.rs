@@ -61,6 +61,7 @@ mod lanes;
 mod line;
 mod matching;
 mod matrix;
+mod memory;
 mod metric;
 mod parameters;
 mod problem;

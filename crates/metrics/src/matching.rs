@@ -4,10 +4,10 @@ use lamph_persistence::Bar;
 use lamph_runtime::Context;
 
 use crate::barcode::reversed;
-use crate::bottleneck;
 use crate::error::{Error, Operand};
 use crate::metric::{Kind, Metric};
 use crate::problem::Goal;
+use crate::{bottleneck, memory};
 
 /// A matching that attains a distance.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,6 +41,8 @@ impl Metric {
     ///
     /// As [`distance`](Self::distance).
     pub fn matching(&self, a: &[Bar], b: &[Bar], context: &Context) -> Result<Matching, Error> {
+        let _barcodes = memory::for_barcodes(2, a.len() + b.len(), context)?;
+        let _memory = memory::for_solving(a.len() + b.len(), context)?;
         let first = self.barcode(a, Operand::First)?;
         let second = self.barcode(b, Operand::Second)?;
         let swapped = first.compare(&second).is_gt();

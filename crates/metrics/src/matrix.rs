@@ -68,8 +68,9 @@ fn fill(
     context: &Context,
     distance: impl Fn(usize, usize) -> Result<f64, Halt> + Sync,
 ) -> Result<DMatrix<f64>, Halt> {
-    let entries = BudgetVec::zeroed(rows.saturating_mul(columns), MATRIX, context)?;
-    let mut matrix = DMatrix::from_vec(rows, columns, entries.into_vec());
+    let (entries, _memory) =
+        BudgetVec::zeroed(rows.saturating_mul(columns), MATRIX, context)?.into_parts();
+    let mut matrix = DMatrix::from_vec(rows, columns, entries);
     let stage = context.stage("distances", (0..columns).map(&height).sum());
     let side = (TILE_NANOSECONDS / nanoseconds.max(1)).isqrt().clamp(1, MOST_SIDE);
     let fill_tile = |top: usize, left: usize, tile: Vec<&mut [f64]>| {

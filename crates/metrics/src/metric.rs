@@ -16,6 +16,7 @@ use crate::cost::norm;
 use crate::distance::{Candidate, Distance};
 use crate::error::{Error, Operand};
 use crate::ground::Ground;
+use crate::memory;
 use crate::parameters::MetricParameters;
 use crate::wasserstein::Wasserstein;
 
@@ -179,6 +180,7 @@ impl Metric {
     ///
     /// [`Error::InvalidBar`] if a bar has a NaN or dies before its birth, or [`Error::Halt`].
     pub fn distance(&self, a: &[Bar], b: &[Bar], context: &Context) -> Result<f64, Error> {
+        let _barcodes = memory::for_barcodes(2, a.len() + b.len(), context)?;
         let a = self.barcode(a, Operand::First)?;
         let b = self.barcode(b, Operand::Second)?;
         Ok(self.between(&a, &b, f64::INFINITY, context)?)
@@ -203,6 +205,7 @@ impl Metric {
             return Ok(essential);
         }
         let (a, b) = if a.compare(b).is_gt() { (b, a) } else { (a, b) };
+        let _memory = memory::for_solving(a.len() + b.len(), context)?;
         let finite = each_kind!(&self.kind, kind => kind.between(a, b, cutoff, context))?;
         Ok(self.join(finite, essential))
     }

@@ -1,6 +1,6 @@
 //! How well one distance keeps the neighbours of another.
 
-use lamph_runtime::{Context, grain};
+use lamph_runtime::{Context, Purpose, grain};
 use nalgebra::{DMatrix, DMatrixView, Dyn};
 use rayon::prelude::*;
 
@@ -88,6 +88,13 @@ fn curve(
     }
     let Some(&most) = ks.iter().max() else { return Ok(Vec::new()) };
     const NANOSECONDS_PER_DISTANCE: usize = 10;
+    const HITS: Purpose =
+        Purpose { what: "the recall of each item", remedy: "ask for fewer values of `k`" };
+    let _hits = context.reserve_each(
+        len,
+        ks.len() * size_of::<f64>() + 2 * size_of::<Result<Vec<f64>, Error>>(),
+        HITS,
+    )?;
     let stage = context.stage("recall", len);
     let hits =
         (0..len).into_par_iter().with_min_len(grain(NANOSECONDS_PER_DISTANCE * len)).map(|item| {

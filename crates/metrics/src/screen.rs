@@ -14,6 +14,7 @@ use lamph_runtime::{Context, Halt, dispatch};
 use crate::barcode::Barcode;
 use crate::distance::Candidate;
 use crate::ground::Ground;
+use crate::memory::BARS;
 
 /// How many candidates are swept at once.
 pub(crate) const WIDTH: usize = 16;
@@ -79,6 +80,9 @@ pub(crate) fn tighten(
     }
     // Candidates of like size share a sweep with little padding. The largest go first.
     candidates.sort_by_key(|candidate| Reverse(candidate.barcode.len()));
+    let longest = candidates.first().map_or(0, |candidate| candidate.barcode.len());
+    let _memory = context
+        .reserve(longest * size_of::<Column>() + 2 * query.len() * size_of::<[f32; 3]>(), BARS)?;
     let mut screen = Screen::new(query, cutoff);
     let mut waiting = candidates.into_iter();
     let mut lanes = [const { None }; WIDTH];

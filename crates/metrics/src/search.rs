@@ -6,7 +6,7 @@
 
 use std::collections::BinaryHeap;
 
-use lamph_runtime::{Context, Halt, Purpose, grain};
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose, grain};
 use rayon::prelude::*;
 
 use crate::collection::{Barcodes, Item, nanoseconds};
@@ -34,7 +34,7 @@ const MOST_BATCH: usize = 64 * WIDTH;
 const SPEED_UP: usize = 8;
 
 const RESULTS: Purpose =
-    Purpose { what: "the neighbours", remedy: "use a smaller k, or fewer queries" };
+    Purpose { what: "the neighbours", remedy: "use a smaller `k`, or fewer queries" };
 
 impl Metric {
     /// For each query, the `k` nearest of `diagrams`: nearest first, and by index among equals.
@@ -67,8 +67,8 @@ impl Metric {
         }
         let _memory =
             context.reserve(queries.len().saturating_mul(k * size_of::<Neighbour>()), RESULTS)?;
-        let items = self.prepare(diagrams, Operand::Item, None)?;
-        let queries = self.prepare(queries, Operand::Query, items.first())?;
+        let items = self.prepare(diagrams, Operand::Item, None, context)?;
+        let queries = self.prepare(queries, Operand::Query, items.first(), context)?;
         let stage = context.stage("searching", queries.len());
         let work = nanoseconds(&items) * items.len() / SPEED_UP;
         let each = queries.par_iter().with_min_len(grain(work));
@@ -91,7 +91,8 @@ impl Metric {
                 query.iter().zip(item).map(|(a, b)| self.lower_bound(a, b, context.simd()));
             bounds.fold(0.0, f64::max)
         };
-        let mut candidates: Vec<(f64, usize)> = items.iter().map(bound).zip(0..).collect();
+        let mut candidates =
+            BudgetVec::collect(items.iter().map(bound).zip(0_usize..), RESULTS, context)?;
         // Distances are not negative, so they are in the order of their bits.
         let by_bound = |&(bound, _): &(f64, usize)| bound.to_bits();
         candidates.sort_unstable_by_key(by_bound);

@@ -8,9 +8,9 @@ use nalgebra::DMatrix;
 use crate::barcode::Barcode;
 use crate::error::{Error, MOST_BARS, Operand};
 use crate::grid::{self, Grid};
-use crate::matrix;
 use crate::metric::{Kind, Metric};
 use crate::wasserstein::Wasserstein;
+use crate::{matrix, memory};
 
 /// The highest order on a real-valued grid. The flow has integer costs, relative to the longest
 /// move, and at high orders those of short moves would round to nothing.
@@ -18,6 +18,11 @@ const HIGHEST_ORDER: f64 = 2.0;
 
 const SNAPPED: Purpose =
     Purpose { what: "the bars of a histogram", remedy: "drop the shortest bars" };
+
+const MASSES: Purpose = Purpose {
+    what: "the masses of the grids",
+    remedy: "use a coarser grid, or compare fewer at once",
+};
 
 /// The cost of moving the mass of one grid into the shape of another.
 ///
@@ -163,6 +168,7 @@ impl Transport {
         Ok(match &self.cells {
             Cells::Histogram(cells) => {
                 let bars = snapped(cells, values, grid, context)?;
+                let _barcode = memory::for_barcodes(1, bars.len(), context)?;
                 Masses::Bars(self.metric.barcode(&bars, grid)?)
             }
             Cells::Real(cells) => {
@@ -171,6 +177,7 @@ impl Transport {
                 {
                     return Err(Error::InvalidMass { grid, index, value: values[index] });
                 }
+                context.admit(size_of_val(values), MASSES)?;
                 Masses::Real(cells, grid::masses(values))
             }
         })
@@ -179,7 +186,10 @@ impl Transport {
     fn between(&self, a: &Masses, b: &Masses, context: &Context) -> Result<f64, Halt> {
         match (a, b) {
             (Masses::Bars(a), Masses::Bars(b)) => self.metric.between(a, b, f64::INFINITY, context),
-            (Masses::Real(grid, a), Masses::Real(_, b)) => grid.distance(a, b, context),
+            (Masses::Real(grid, a), Masses::Real(_, b)) => {
+                let _memory = memory::for_solving(a.len() + b.len(), context)?;
+                grid.distance(a, b, context)
+            }
             _ => unreachable!("one layout made both"),
         }
     }

@@ -29,7 +29,8 @@ const LEAST_SHARE: f64 = 1.0 / 65536.0;
 /// matching cannot be one that pays a capped toll.
 const MOST_EXCESS: f64 = 1.5;
 
-const TABLE: Purpose = Purpose { what: "the costs of pairs of bars", remedy: "use fewer threads" };
+const TABLE: Purpose =
+    Purpose { what: "the costs of pairs of bars", remedy: "use fewer `threads`" };
 
 /// The settings of a Wasserstein distance.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -8,7 +8,7 @@ use lamph_runtime::{BudgetVec, Context, Purpose};
 use crate::{Bar, Diagram, Error, Field, MAX_DIM};
 
 const CELLS: Purpose =
-    Purpose { what: "the explicit complex", remedy: "set a threshold, or lower max_dim" };
+    Purpose { what: "the explicit complex", remedy: "set a `threshold`, or lower `max_dim`" };
 
 #[derive(Debug, Clone, PartialEq)]
 struct ListedCell {
@@ -117,10 +117,16 @@ impl Complex {
         top: usize,
         context: &Context,
     ) -> Result<Self, Error> {
-        let mut memory = context.reserve(0, CELLS)?;
+        let edges = filtration.edges(context)?;
+        // The vertices, and each edge in `above` and `values`, take no more than as many cells.
+        let mut memory = context.reserve_each(
+            filtration.vertices().len() + edges.len(),
+            simplex_bytes(0),
+            CELLS,
+        )?;
         let mut above = vec![Vec::new(); filtration.vertices().len()];
         let mut values = HashMap::new();
-        for edge in filtration.edges(context)?.iter() {
+        for edge in edges.iter() {
             above[edge.b as usize].push(edge.a);
             values.insert((edge.b, edge.a), edge.value);
         }
@@ -184,7 +190,7 @@ impl Complex {
             |at| cell(at).boundary.iter().map(|&(face, sign)| (position[face], field.reduce(sign)));
 
         let stage = context.stage("reduction", order.len());
-        let mut bars = vec![Vec::new(); max_dim + 1];
+        let mut bars = Vec::from_fn(max_dim + 1, |_| BudgetVec::new(CELLS, context));
         // The terms of the reduced columns, and for each row those of the column that ends in it.
         let mut reduced = BudgetVec::<(usize, u32)>::new(CELLS, context);
         let mut by_pivot = BudgetVec::filled(self.len(), 0..0, CELLS, context)?;
@@ -211,14 +217,14 @@ impl Complex {
                     context.check()?;
                 }
                 if let Some((&pivot, _)) = column.last_key_value() {
-                    bars[dim - 1].push(Bar::new(cell(pivot).value, cell(at).value));
+                    bars[dim - 1].push(Bar::new(cell(pivot).value, cell(at).value))?;
                     by_pivot[pivot] = reduced.len()..reduced.len() + column.len();
                     reduced.extend(column)?;
                 } else if dim <= max_dim {
-                    bars[dim].push(Bar::new(cell(at).value, f64::INFINITY));
+                    bars[dim].push(Bar::new(cell(at).value, f64::INFINITY))?;
                 }
             }
         }
-        Ok(Diagram::from_valid(bars))
+        Ok(Diagram::from_valid(bars.into_iter().map(BudgetVec::into_vec).collect()))
     }
 }

@@ -3,8 +3,9 @@
 use lamph_filtrations::{Image, LevelSets};
 use lamph_geometry::PointCloud;
 use lamph_persistence::{Bar, Complex, Diagram, Field, image_diagram};
-use lamph_runtime::{Context, sequentially};
+use lamph_runtime::{BudgetVec, Context, sequentially};
 
+use crate::computed::BARS;
 use crate::filter::Construction;
 use crate::{Computed, Error, Filter, Flag, Input, InputKind, Provenance, Settings};
 
@@ -109,23 +110,31 @@ fn cubical(image: Image, settings: &Settings, context: &Context) -> Result<Compu
     let field = Field::new(settings.field)?;
     let persist = || image_diagram(&image, settings.max_dim, field, context);
     let diagram = if size <= SMALL_IMAGE { sequentially(persist) } else { persist() };
-    cut(diagram?, provenance)
+    cut(diagram?, provenance, context)
 }
 
 fn explicit(complex: &Complex, settings: &Settings, context: &Context) -> Result<Computed, Error> {
     let provenance = Provenance::new(settings, InputKind::Complex, complex.len())?;
-    cut(complex.diagram(settings.max_dim, Field::new(settings.field)?, context)?, provenance)
+    cut(
+        complex.diagram(settings.max_dim, Field::new(settings.field)?, context)?,
+        provenance,
+        context,
+    )
 }
 
 /// Applies the threshold to the diagram of a whole filtration.
-fn cut(mut diagram: Diagram, provenance: Provenance) -> Result<Computed, Error> {
+fn cut(mut diagram: Diagram, provenance: Provenance, context: &Context) -> Result<Computed, Error> {
     if let Some(threshold) = provenance.settings.threshold {
         let cut = |&Bar { birth, death }: &Bar| {
             let death = if death <= threshold { death } else { f64::INFINITY };
             (birth <= threshold).then_some(Bar { birth, death })
         };
-        let dimensions = diagram.dimensions().map(|bars| bars.iter().filter_map(cut).collect());
-        diagram = Diagram::new(dimensions.collect())?;
+        let mut dimensions = Vec::new();
+        for bars in diagram.dimensions() {
+            dimensions
+                .push(BudgetVec::collect(bars.iter().filter_map(cut), BARS, context)?.into_vec());
+        }
+        diagram = Diagram::new(dimensions)?;
     }
     Ok(Computed { provenance: Some(provenance), ..diagram.into() })
 }

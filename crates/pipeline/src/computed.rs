@@ -1,9 +1,12 @@
 //! A diagram, and all that is known about it.
 
 use lamph_persistence::{Diagram, Generator};
+use lamph_runtime::Purpose;
 use serde::{Deserialize, Serialize};
 
 use crate::Provenance;
+
+pub(crate) const BARS: Purpose = Purpose { what: "the bars", remedy: "lower `max_dim`" };
 
 /// A diagram and all that is known about it, as [`compute`](crate::compute) or a file gives it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

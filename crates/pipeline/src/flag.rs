@@ -2,9 +2,10 @@
 
 use lamph_filtrations::{EdgeList, EdgeValues, Filtration};
 use lamph_geometry::{Dissimilarity, DistanceMatrix, farthest_points};
-use lamph_persistence::{Diagram, Field, Generator};
+use lamph_persistence::{Bar, Diagram, Field, Generator};
 use lamph_runtime::Context;
 
+use crate::computed::BARS;
 use crate::filter::{FlagRule, Weighting};
 use crate::values::gaussian;
 use crate::{Computed, Error, Filter, Input, InputKind, Provenance, Settings};
@@ -71,6 +72,7 @@ impl Flag {
         let provenance = Provenance::new(settings, kind, input.size())?;
         let filter = settings.filter_for(kind);
         let rule = filter.flag_rule(input.size(), kind)?;
+        let _vertices = EdgeValues::reserve(input.size(), context)?;
         let builder = Builder { rule, provenance, context };
         match input {
             Input::Points(points) => {
@@ -112,6 +114,8 @@ impl Flag {
         let field = Field::new(field)?;
         let mut computed: Computed = if provenance.settings.generators {
             let found = lamph_persistence::generators(&self.filtration, max_dim, field, context)?;
+            let count = found.iter().map(Vec::len).sum();
+            let _bars = context.reserve_each(count, size_of::<Bar>(), BARS)?;
             let bars = |all: &Vec<Generator>| all.iter().map(|generator| generator.bar).collect();
             let diagram = Diagram::new(found.iter().map(bars).collect())?;
             Computed { generators: Some(found), ..diagram.into() }

@@ -2,7 +2,7 @@
 
 use lamph_metrics::{Metric, Transport, lp_pairwise, recall_curve};
 use lamph_persistence::Bar;
-use lamph_runtime::Context;
+use lamph_runtime::{Context, Purpose};
 use lamph_vectorization::{
     BettiCurve, Histogram, Landscape, PersistenceImage, Silhouette, Summary, Vectorizer,
 };
@@ -36,6 +36,10 @@ pub fn compare_summaries<D: AsRef<[Bar]>>(
     ks: &[usize],
     context: &Context,
 ) -> Result<RecallCurves, Error> {
+    /// The length of every summary.
+    const FEATURES: usize = 2500;
+    const COMPARISON: Purpose =
+        Purpose { what: "comparing the summaries", remedy: "use a sample of the diagrams" };
     let n = diagrams.len();
     let mut ks = match ks {
         [] => [1, 2, 5, 10, 20, 50, 100].into_iter().filter(|&k| k <= (n / 2).max(1)).collect(),
@@ -49,6 +53,9 @@ pub fn compare_summaries<D: AsRef<[Bar]>>(
     }
 
     let diagrams: Vec<_> = diagrams.iter().map(D::as_ref).collect();
+    // Before the true distances, which take long: they, a summary's distances, and its vectors.
+    context
+        .admit(n.saturating_mul(2 * n + FEATURES).saturating_mul(size_of::<f64>()), COMPARISON)?;
     let truth = metric.pairwise(&diagrams, context)?;
     let curve = |estimate: DMatrix<f64>| {
         // A symmetric matrix is its own transpose, whose rows are contiguous.
@@ -57,9 +64,9 @@ pub fn compare_summaries<D: AsRef<[Bar]>>(
         recall_curve(truth, estimate, &ks, context)
     };
     let summaries: [Summary; 5] = [
-        BettiCurve { samples: 2500, ..Default::default() }.into(),
+        BettiCurve { samples: FEATURES, ..Default::default() }.into(),
         Landscape { layers: 5, samples: 500, ..Default::default() }.into(),
-        Silhouette { samples: 2500, ..Default::default() }.into(),
+        Silhouette { samples: FEATURES, ..Default::default() }.into(),
         PersistenceImage { resolution: [50, 50], ..Default::default() }.into(),
         Histogram { resolution: [50, 50], ..Default::default() }.into(),
     ];

@@ -78,6 +78,7 @@ impl Filter {
         context: &Context,
     ) -> Result<EdgeValues, Error> {
         let rule = self.flag_rule(base.len(), InputKind::Dissimilarity)?;
+        let _vertices = EdgeValues::reserve(base.len(), context)?;
         rule.weigh(rule.unweighted(base, context)?, None, context)
     }
 
@@ -92,6 +93,7 @@ impl Filter {
         context: &Context,
     ) -> Result<FilterFunction, Error> {
         let rule = self.flag_rule(points.len(), InputKind::Points)?;
+        let _vertices = EdgeValues::reserve(points.len(), context)?;
         let kernel = rule.lambda.map(|lambda| lambda.fit(points, context)).transpose()?;
         let own = points.clone();
         Ok(match (kernel, rule.weighting) {

@@ -8,7 +8,7 @@ use crate::canvas::{Anchor, shorten};
 use crate::chart::{Chart, TICK};
 use crate::error::check_count;
 use crate::heat::Field;
-use crate::{Error, Figure, Scatter};
+use crate::{Error, Figure, Scatter, admit_marks};
 
 /// The items in the plane by classical multidimensional scaling, with one of `labels` each, or none.
 ///
@@ -41,6 +41,7 @@ pub fn distance_matrix(
     const SIDE: f64 = 380.0;
     let n = distances.len();
     let distances = &square(distances, context)?;
+    admit_marks(distances.len(), 1)?;
     let whole = Axis::over([0.0, n as f64]).of_counts();
     let mut chart = Chart::new(whole, whole, [SIDE; 2]);
     let scale = Axis::over(distances.iter().copied());

@@ -4,6 +4,7 @@ use resvg::{tiny_skia, usvg};
 
 use crate::Error;
 use crate::canvas::{Anchor, Canvas, FONT_SIZE, INK, shorten};
+use crate::memory::admit;
 
 const FONT: &str = "DejaVu Sans";
 
@@ -22,6 +23,11 @@ impl Figure {
         let top = self.canvas.bounds()[1];
         self.canvas.text([self.middle, top - 14.0], Anchor::Middle, 1.1, &shorten(title, 70));
         self
+    }
+
+    /// The bytes that it holds, which is about the length of its [`svg`](Self::svg).
+    pub fn size(&self) -> usize {
+        self.canvas.elements().len()
     }
 
     /// The figure as an SVG document, in which text stays text.
@@ -47,9 +53,13 @@ impl Figure {
     /// If the figure is too large to render.
     pub fn png(&self) -> Result<Vec<u8>, Error> {
         const SCALE: u32 = 3;
+        const SETTING_TEXT: usize = 4 << 20;
+        const PARSING_A_BYTE: usize = 8;
         fn failed(error: impl ToString) -> Error {
             Error::Render(error.to_string())
         }
+        // The font and its tables; and the text, its tree, and its paths with their strokes.
+        admit(SETTING_TEXT + PARSING_A_BYTE * self.size())?;
         let font = usvg::FontdbResolver::new(|| {
             let mut fonts = usvg::fontdb::Database::new();
             fonts.load_font_data(dejavu::sans::regular().to_vec());
@@ -60,6 +70,8 @@ impl Figure {
             .map_err(failed)?;
         let size = tree.size().to_int_size();
         let (width, height) = (size.width() * SCALE, size.height() * SCALE);
+        // Four bytes a pixel, and at most as many again for the file and for the stream within it.
+        admit(3 * 4 * width as usize * height as usize)?;
         let mut pixels =
             tiny_skia::Pixmap::new(width, height).ok_or_else(|| failed("too large"))?;
         let scale = tiny_skia::Transform::from_scale(SCALE as f32, SCALE as f32);

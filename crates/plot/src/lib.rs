@@ -32,6 +32,7 @@ mod distances;
 mod error;
 mod figure;
 mod heat;
+mod memory;
 mod palette;
 mod scatter;
 mod summary;
@@ -47,6 +48,7 @@ pub use curves::recall_curves;
 pub use distances::{distance_matrix, mds_map};
 pub use error::Error;
 pub use figure::Figure;
+pub use memory::admit_marks;
 pub use scatter::{Outline, Scatter};
 pub use summary::summary;
 

@@ -10,7 +10,7 @@ use crate::chart::{Chart, Key, marker_radius};
 use crate::error::check_count;
 use crate::heat::Field;
 use crate::palette::{Marker, Style};
-use crate::{Error, Figure};
+use crate::{Error, Figure, admit_marks};
 
 /// The nodes along each side of the grid behind the points: one for every two or three pixels.
 const SAMPLES: usize = 160;
@@ -153,6 +153,9 @@ impl<'a> Scatter<'a> {
         if !self.labels.is_empty() {
             check_count("labels", self.labels.len(), points)?;
         }
+        let steps: usize = self.outlines.iter().map(|outline| outline.rows.len()).sum();
+        // Each label may be a series of its own.
+        admit_marks(points + steps + SAMPLES * SAMPLES, 1 + self.labels.len())?;
         let mut rows = self.outlines.iter().flat_map(|outline| &outline.rows);
         rows.find(|&&row| row >= points)
             .map_or(Ok(()), |&row| Err(Error::RowOutOfRange { row, points }))

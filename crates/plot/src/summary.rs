@@ -7,6 +7,7 @@ use crate::canvas::{Anchor, GUIDE};
 use crate::chart::{Chart, SIDE};
 use crate::error::check_count;
 use crate::heat::Field;
+use crate::memory::{admit, admit_marks};
 use crate::palette::Style;
 use crate::{Error, Figure, curves};
 
@@ -17,6 +18,9 @@ use crate::{Error, Figure, curves};
 /// If the vector does not have the length that the vectorizer gives.
 pub fn summary(vectorizer: &Vectorizer, vector: &[f64]) -> Result<Figure, Error> {
     check_count("values in the vector", vector.len(), vectorizer.features())?;
+    admit_marks(vector.len(), 1)?;
+    // A curve's points are listed, and one curve's again as pixels. A histogram is copied.
+    admit(4 * size_of_val(vector))?;
     let scale = Axis::over(vector.iter().copied().chain([0.0]));
     let kind = vectorizer.settings();
     let name = kind.title();

@@ -84,7 +84,7 @@ except MemoryError as error:
 print(len(lamph.diagram(np.arange(60_000)[:, None], lamph.Rips(), threshold=1.5)[0]))
 """
     message, bars = output(script).splitlines()
-    assert all(word in message for word in ("80.0 GB", "available", "threshold", "subsample"))
+    assert all(word in message for word in ("90.0 GB", "available", "threshold", "subsample"))
     assert bars == "60000"
 
 

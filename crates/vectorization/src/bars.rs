@@ -2,6 +2,7 @@
 
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use lamph_persistence::Bar;
+use lamph_runtime::BudgetVec;
 
 use crate::MAX_VALUE;
 use crate::error::Error;
@@ -80,20 +81,21 @@ pub(crate) fn clean<'a, S: Simd>(
     bars: &'a [Bar],
     diagram: usize,
     replace: impl Fn(Bar) -> Option<Bar>,
-    kept: &'a mut Vec<Bar>,
+    kept: &'a mut BudgetVec<Bar>,
 ) -> Result<&'a [Bar], Error> {
     if are_plain(simd, bars) {
         return Ok(bars);
     }
     kept.clear();
+    kept.reserve(bars.len())?;
     for (start, run) in (0..).step_by(RUN).zip(bars.chunks(RUN)) {
         if are_plain(simd, run) {
-            kept.extend_from_slice(run);
+            kept.extend_from_slice(run)?;
             continue;
         }
         for (index, &bar) in (start..).zip(run) {
             if has_length(bar, diagram, index)? {
-                kept.extend(if is_finite(bar) { Some(bar) } else { replace(bar) });
+                kept.extend(if is_finite(bar) { Some(bar) } else { replace(bar) })?;
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The checks of settings that several summaries share.
 
+use lamph_runtime::{Context, Purpose};
+
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::{MAX_FEATURES, MAX_VALUE};
@@ -13,9 +15,16 @@ fn check_size(columns: usize, rows: usize) -> Result<(), Error> {
     (features <= MAX_FEATURES as u128).ok_or(Error::TooManyFeatures { features })
 }
 
+/// A grid is part of the settings, so only the machine's room limits it.
+fn admit_grid(values: usize) -> Result<(), Error> {
+    const GRID: Purpose = Purpose { what: "the grid", remedy: "lower `samples` or `resolution`" };
+    Ok(Context::default().admit(values * size_of::<f64>(), GRID)?)
+}
+
 pub(crate) fn check_resolution([columns, rows]: [usize; 2]) -> Result<(), Error> {
     at_least(1, "the resolution", columns.min(rows))?;
-    check_size(columns, rows)
+    check_size(columns, rows)?;
+    admit_grid(columns + rows)
 }
 
 pub(crate) fn valid_range(
@@ -38,5 +47,6 @@ pub(crate) fn curve_grid(
     at_least(2, "the number of samples", samples)?;
     at_least(1, "the number of layers", layers)?;
     check_size(samples, layers)?;
+    admit_grid(samples)?;
     Ok(Grid::new(valid_range("range", range)?, samples))
 }

@@ -5,7 +5,7 @@
 
 use fearless_simd::Simd;
 use lamph_persistence::Bar;
-use lamph_runtime::{Context, Halt};
+use lamph_runtime::{BudgetVec, Context, Halt, Purpose};
 
 use crate::bars::LANES;
 use crate::error::Error;
@@ -70,8 +70,18 @@ pub(crate) fn row_and_column(entry: usize, width: usize) -> String {
 }
 
 /// Working space, kept from one diagram to the next.
-#[derive(Default)]
 pub(crate) struct Scratch {
-    pub(crate) counts: Vec<i64>,
-    pub(crate) blocks: Vec<[f64; LANES]>,
+    pub(crate) counts: BudgetVec<i64>,
+    pub(crate) blocks: BudgetVec<[f64; LANES]>,
+}
+
+pub(crate) const SCRATCH: Purpose = Purpose {
+    what: "summarizing a diagram",
+    remedy: "lower `samples`, `layers` or `resolution`, or use fewer `threads`",
+};
+
+impl Scratch {
+    pub(crate) fn new(context: &Context) -> Self {
+        Self { counts: BudgetVec::new(SCRATCH, context), blocks: BudgetVec::new(SCRATCH, context) }
+    }
 }

@@ -3,7 +3,7 @@
 use lamph_filtrations::{Bifiltration, Filtration};
 use lamph_geometry::enclosing_radius;
 use lamph_persistence::{Bar, Field, diagram};
-use lamph_runtime::Context;
+use lamph_runtime::{BudgetVec, Context};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use crate::MAX_VALUE;
 use crate::checks::curve_grid;
 use crate::error::Error;
 use crate::grid::Grid;
+use crate::kind::SCRATCH;
 use crate::summaries::{Landscape, Summary};
 use crate::vectorizer::{Vectorizer, zeros};
 
@@ -133,6 +134,9 @@ impl TwoParameterVectorizer {
     ) -> Result<DMatrix<f64>, Error> {
         let TwoParameterLandscape { layers, samples: [columns, rows], .. } = self.settings;
         let mut vectors = zeros(layers * rows * columns, inputs.len(), context)?;
+        // The entries of one vector with their places: by slice, in vectors that grow by doubling, and joined.
+        let _entries =
+            context.reserve_each(vectors.nrows(), 3 * size_of::<(usize, f64)>(), SCRATCH)?;
         let diagonals = columns + rows - 1;
         let stage = context.stage("slices", inputs.len() * diagonals);
         let silent = context.silent();
@@ -180,8 +184,9 @@ impl TwoParameterVectorizer {
         let filtration = Filtration::new(input.slice(crossing)?, Some(2.0 * scale), context)?;
         let found = diagram(&filtration, self.settings.dim, Field::default(), context)?;
         let finite = |bar: &Bar| Bar::new(bar.birth, bar.death.min(MAX_VALUE));
-        let bars: Vec<Bar> = found[self.settings.dim].iter().map(finite).collect();
-        Ok(self.along_a_line.transform(&[bars], context)?.data.into())
+        let bars =
+            BudgetVec::collect(found[self.settings.dim].iter().map(finite), SCRATCH, context)?;
+        Ok(self.along_a_line.transform(&[&bars[..]], context)?.data.into())
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::bars::{clamped, clean};
 use crate::error::Error;
 use crate::fit::Extent;
-use crate::kind::{Plan, Scratch};
+use crate::kind::{Plan, SCRATCH, Scratch};
 use crate::layout::Layout;
 use crate::parameters::InfiniteBars;
 use crate::summaries::{AnyPlan, Summary};
@@ -22,7 +22,7 @@ pub(crate) fn zeros(
 ) -> Result<DMatrix<f64>, Halt> {
     const VECTORS: Purpose = Purpose {
         what: "the vectors",
-        remedy: "use fewer samples or pixels, or fewer diagrams at a time",
+        remedy: "lower `samples`, `layers` or `resolution`, or give fewer diagrams at a time",
     };
     let values = BudgetVec::zeroed(features.saturating_mul(count), VECTORS, context)?;
     Ok(DMatrix::from_vec(features, count, values.into_vec()))
@@ -158,7 +158,7 @@ impl Vectorizer {
             InfiniteBars::Drop => None,
         };
         let replace = |bar| clamped(bar, limits?);
-        let workspace = || (Vec::new(), Scratch::default());
+        let workspace = || (BudgetVec::new(SCRATCH, context), Scratch::new(context));
         let first_failure = (vectors.par_chunks_exact_mut(features).enumerate())
             .with_min_len(grain(nanoseconds(diagrams, features)))
             .map_init(workspace, |(kept, scratch), (index, vector)| {

@@ -6,12 +6,16 @@ use anyhow::Result;
 use clap::Args;
 use lamph::Comparison;
 use lamph::metrics::Metric;
+use lamph::runtime::{BudgetVec, Purpose};
 use lamph_io::{write_npy, write_row};
 
 use crate::collection::{self, CheckArguments};
 use crate::console::{Console, brief, count, tabulate};
 use crate::metric::{MetricArguments, describe};
 use crate::output::{TableFormat, TableOutput, Writer};
+
+const PAIRS: Purpose =
+    Purpose { what: "ranking the pairs", remedy: "save the matrix with `output`" };
 
 /// Compute the distance between every two diagrams
 #[derive(Args)]
@@ -46,6 +50,13 @@ impl Arguments {
         writer.check(self.table.output.iter().chain(&self.names))?;
         let diagrams = self.checks.read(&inputs, &self.dim, console)?;
         let bars = self.checks.comparison(&self.dim).bars(&diagrams)?;
+        // Before the distances, which take long.
+        let ranked = if format == TableFormat::Summary {
+            bars.len() * bars.len().saturating_sub(1) / 2
+        } else {
+            0
+        };
+        let pairs = BudgetVec::with_capacity(ranked, PAIRS, &console.context)?;
         let matrix = metric.pairwise(&bars, &console.context)?;
         let names = &collection::names(&diagrams);
         let distances = matrix.as_slice();
@@ -63,15 +74,24 @@ impl Arguments {
                 let mut rows = names.iter().zip(distances.chunks(names.len()));
                 rows.try_for_each(|(name, row)| write_row(out, [name], row.iter().copied()))
             }
-            TableFormat::Summary => write!(out, "{}", self.summarize(metric, names, distances)),
+            TableFormat::Summary => {
+                write!(out, "{}", self.summarize(metric, names, distances, pairs.into_vec()))
+            }
         })
     }
 
     /// Every pair of a few diagrams, or the closest, middle and farthest of many.
-    fn summarize(&self, metric: Metric, names: &[&str], distances: &[f64]) -> String {
+    /// `pairs` is empty, with room for all of them.
+    fn summarize(
+        &self,
+        metric: Metric,
+        names: &[&str],
+        distances: &[f64],
+        mut pairs: Vec<usize>,
+    ) -> String {
         let n = names.len();
-        let mut pairs: Vec<_> = (0..n * n).filter(|at| at / n < at % n).collect();
-        pairs.sort_by(|&a, &b| distances[a].total_cmp(&distances[b]));
+        pairs.extend((0..n * n).filter(|at| at / n < at % n));
+        pairs.sort_unstable_by(|&a, &b| distances[a].total_cmp(&distances[b]).then(a.cmp(&b)));
         let shown = match pairs[..] {
             [first, .., last] if n > 5 => {
                 vec![("closest", first), ("median", pairs[pairs.len() / 2]), ("farthest", last)]

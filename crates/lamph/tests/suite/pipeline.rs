@@ -224,7 +224,7 @@ fn too_large_a_job_names_its_need_and_the_remedies() {
             .unwrap_err()
             .to_string();
         assert!(
-            ["80.0 GB", "threshold", "max_dim", "subsample"]
+            ["90.0 GB", "`threshold`", "`landmarks`", "subsample"]
                 .iter()
                 .all(|part| error.contains(part)),
             "{error}"

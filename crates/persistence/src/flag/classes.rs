@@ -224,7 +224,7 @@ impl Classes {
                 self.forget_all();
             }
         } else if self.garbage > (self.arena.len() / 2).max(WORTH_COMPACTING * self.nodes.len()) {
-            self.compact();
+            self.compact(context)?;
         }
         Ok(killed)
     }
@@ -245,10 +245,10 @@ impl Classes {
         let node = self.nodes.len() as u32;
         if self.index.len() == self.index.capacity() {
             // A full table doubles. Only the size of the first is not known beforehand.
-            self.index_memory.cover(2 * self.index.allocation_size())?;
-            self.index
-                .try_reserve(self.index.len().max(FIRST_CAPACITY), |node| hash(stored(node)))
-                .map_err(|_| self.index_memory.refused())?;
+            let more = self.index.len().max(FIRST_CAPACITY);
+            self.index_memory.allocate(2 * self.index.allocation_size(), || {
+                self.index.try_reserve(more, |node| hash(stored(node)))
+            })?;
             self.index_memory.cover(self.index.allocation_size())?;
         }
         self.index.insert_unique(hashed, node, |node| hash(stored(node)));
@@ -385,11 +385,12 @@ impl Classes {
     }
 
     /// Closes the gaps in the arena.
-    fn compact(&mut self) {
-        let mut order: Vec<_> = self.nodes.iter_mut().filter(|node| node.len > 0).collect();
+    fn compact(&mut self, context: &Context) -> Result<(), Halt> {
+        let mut order =
+            BudgetVec::collect(self.nodes.iter_mut().filter(|node| node.len > 0), WORK, context)?;
         order.sort_unstable_by_key(|node| node.start);
         let mut end = 0;
-        for node in order {
+        for node in order.into_vec() {
             self.arena.copy_within(node.start..node.start + node.len as usize, end);
             node.start = end;
             end += node.len as usize;
@@ -400,5 +401,6 @@ impl Classes {
             node.start = 0;
         }
         self.garbage = 0;
+        Ok(())
     }
 }

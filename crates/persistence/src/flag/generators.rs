@@ -5,6 +5,7 @@ use lamph_runtime::{BudgetVec, Context, Halt, grain};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::WORK;
 use super::ledger::Interval;
 use super::sparse::Adjacency;
 use crate::{Bar, Error, Field};
@@ -92,6 +93,9 @@ fn describe(
 ) -> Result<Vec<Generator>, Halt> {
     intervals.sort_unstable_by(|x, y| x.bar().longest_first(&y.bar()).then(x.birth.cmp(&y.birth)));
     intervals.truncate(count);
+    // Each has its generator, and a place in three lists of cycles on their way from the threads.
+    let each = size_of::<Generator>() + 3 * size_of::<Vec<usize>>();
+    let _generators = context.reserve_each(intervals.len(), each, WORK)?;
     let cycles = if dim == 1 {
         cycles(filtration, &intervals, context)?
     } else {
@@ -145,7 +149,7 @@ fn shortest_cycles(
 ) -> Result<Vec<Vec<usize>>, Halt> {
     const UNSEEN: u32 = u32::MAX;
     let stage = context.stage("cycles", loops.len());
-    let search = |parents: &mut Vec<u32>, &Interval { birth, .. }: &Interval| {
+    let search = |parents: &mut [u32], &Interval { birth, .. }: &Interval| {
         let mut queue = vec![birth.a];
         let mut head = 0;
         parents[birth.a as usize] = birth.a;
@@ -162,14 +166,26 @@ fn shortest_cycles(
         }
         let parent =
             |&vertex: &usize| (vertex != birth.a as usize).then(|| parents[vertex] as usize);
-        let cycle = std::iter::successors(Some(birth.b as usize), parent).collect();
+        let cycle = BudgetVec::collect(
+            std::iter::successors(Some(birth.b as usize), parent),
+            WORK,
+            context,
+        );
         for vertex in queue {
             parents[vertex as usize] = UNSEEN;
         }
-        stage.advance(1).map(|()| cycle)
+        stage.advance(1).and(cycle).map(BudgetVec::into_vec)
     };
     // A cancelled search leaves marks behind, so the next must not start.
-    let checked =
-        |parents: &mut Vec<u32>, interval| context.check().and_then(|()| search(parents, interval));
-    loops.par_iter().with_min_len(grain(2000)).map_init(|| vec![UNSEEN; n], checked).collect()
+    let start = || -> Result<_, Halt> {
+        // The queue grows by doubling.
+        let queue = context.reserve_each(n, 2 * size_of::<u32>(), WORK)?;
+        Ok((BudgetVec::filled(n, UNSEEN, WORK, context)?, queue))
+    };
+    let each = loops.par_iter().with_min_len(grain(2000)).map_init(start, |state, interval| {
+        let (parents, _) = state.as_mut().map_err(|halt| halt.clone())?;
+        context.check()?;
+        search(parents, interval)
+    });
+    each.collect()
 }

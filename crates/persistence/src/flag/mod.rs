@@ -28,7 +28,7 @@ use crate::{Diagram, Error, Field, MAX_DIM};
 
 const WORK: Purpose = Purpose {
     what: "computing persistence",
-    remedy: "set or lower the threshold, lower max_dim, or use landmarks to subsample the points",
+    remedy: "set or lower `threshold`, lower `max_dim`, or subsample the points with `landmarks`",
 };
 
 /// The persistence diagram of a flag filtration, in dimensions 0 to `max_dim`.
@@ -58,8 +58,11 @@ pub fn diagram(
     context: &Context,
 ) -> Result<Diagram, Error> {
     let dimensions = intervals(filtration, max_dim, field, context)?;
-    let bars = dimensions.iter().map(|intervals| intervals.iter().map(Interval::bar).collect());
-    Ok(Diagram::from_valid(bars.collect()))
+    let bars = dimensions.into_iter().map(|intervals| {
+        BudgetVec::collect(intervals.iter().map(Interval::bar), WORK, context)
+            .map(BudgetVec::into_vec)
+    });
+    Ok(Diagram::from_valid(bars.collect::<Result<_, _>>()?))
 }
 
 /// The part of a table that matters: the edges below the enclosing radius.
@@ -96,8 +99,14 @@ fn intervals(
     if max_dim > MAX_DIM {
         return Err(Error::MaxDim(max_dim));
     }
-    let mut ledger = Ledger::new(filtration.vertices(), max_dim, field, context)?;
     let n = filtration.vertices().len();
+    // The components and their roots; of a table also its sample, its hubs and the spans of its rows.
+    let words_a_vertex = match filtration.storage() {
+        Storage::Sparse(_) => 2,
+        Storage::Dense(_) => 8,
+    };
+    let _vertices = context.reserve_each(n, words_a_vertex * size_of::<u64>(), WORK)?;
+    let mut ledger = Ledger::new(filtration.vertices(), max_dim, field, context)?;
     let cone = match filtration.storage() {
         Storage::Sparse(list) => {
             morse::persist(n, list.edges(), &mut ledger, context)?;

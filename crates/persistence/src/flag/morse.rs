@@ -82,8 +82,9 @@ fn with_lists(
     let max_dim = ledger.max_dim();
     let runs = order.par_chunks(RUN).with_min_len(grain(200 * RUN).max(n / RUN));
     let matched = runs.map_init(
-        || LocalLunes::new(&adjacency),
+        || LocalLunes::new(&adjacency, context),
         |lunes, ranks| {
+            let lunes = lunes.as_mut().map_err(|halt| halt.clone())?;
             stage.advance(ranks.len())?;
             // Fetched together, their cache misses overlap.
             let run: Vec<_> = ranks.iter().map(|&rank| (rank, edges[rank as usize])).collect();
@@ -149,6 +150,8 @@ fn add_criticals(
     context: &Context,
 ) -> Result<(), Halt> {
     let mut sorted = BudgetVec::collect(criticals.iter().flat_map(Criticals::iter), WORK, context)?;
+    // A stable sort takes room for up to as many again.
+    context.admit(size_of_val(&sorted[..]), WORK)?;
     sorted.sort_by_key(|critical| (critical.rank, critical.clique.len()));
     let mut simplex = Vec::new();
     let mut rest = Vec::new();

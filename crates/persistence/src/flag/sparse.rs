@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 use lamph_filtrations::Edge;
-use lamph_runtime::{Buffer, Context, Halt};
+use lamph_runtime::{BudgetVec, Buffer, Context, Halt, Reservation};
 
 use super::WORK;
 use super::blocks::{Block, insert};
@@ -12,12 +12,16 @@ use super::lune::Lunes;
 pub(super) struct Adjacency {
     starts: Vec<usize>,
     entries: Buffer<[u32; 2]>,
+    largest_degree: usize,
+    _starts_memory: Reservation,
 }
 
 impl Adjacency {
     pub(super) fn new(n: usize, edges: &[Edge], context: &Context) -> Result<Self, Halt> {
-        let mut starts = vec![0; n + 1];
+        let (mut starts, _starts_memory) =
+            BudgetVec::<usize>::zeroed(n + 1, WORK, context)?.into_parts();
         edges.iter().flat_map(|edge| [edge.a, edge.b]).for_each(|end| starts[end as usize] += 1);
+        let largest_degree = starts.iter().copied().max().unwrap_or(0);
         (0..n).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
         let mut buffer = Buffer::zeroed(2 * edges.len(), WORK, context)?;
         let entries = &mut buffer[..];
@@ -32,7 +36,7 @@ impl Adjacency {
             entries[start..end].sort_unstable_by_key(|entry| entry[0]);
             context.check()?;
         }
-        Ok(Self { starts, entries: buffer })
+        Ok(Self { starts, entries: buffer, largest_degree, _starts_memory })
     }
 
     #[inline]
@@ -54,6 +58,13 @@ const ABSENT: u32 = u32::MAX;
 /// is empirical, and affects only speed.
 const STEPS_PER_SEARCH: usize = 16;
 
+/// The rows of a lune are kept until they fill this many blocks, 4 MiB, as all those of 5,600 members
+/// do. Further ones are made each time they are asked for: two hubs can have the whole graph as their
+/// lune, whose square of bits would be out of all proportion to the edges.
+const KEPT_BLOCKS: usize = 1 << 16;
+
+const NOT_KEPT: usize = usize::MAX;
+
 /// The lunes of an [`Adjacency`]. Their members are numbered from 0.
 pub(super) struct LocalLunes<'a> {
     adjacency: &'a Adjacency,
@@ -61,27 +72,38 @@ pub(super) struct LocalLunes<'a> {
     vertices: Vec<u32>,
     /// For each vertex, its position in `vertices`.
     positions: Vec<u32>,
-    /// For each member, where its row starts once it has been made.
+    /// For each member, where its row starts, or [`NOT_KEPT`].
     row_starts: Vec<usize>,
+    /// Those that are kept, and then the latest of the others.
     rows: Vec<Block>,
     /// Pairs of a position and the rank of the edge to it.
     found: Vec<[u32; 2]>,
     /// While a lune is opened, the rank of the edge from its nearer end to each of `vertices`.
     ranks: Vec<u32>,
+    _memory: Reservation,
 }
 
 impl<'a> LocalLunes<'a> {
-    pub(super) fn new(adjacency: &'a Adjacency) -> Self {
-        Self {
+    pub(super) fn new(adjacency: &'a Adjacency, context: &Context) -> Result<Self, Halt> {
+        /// In `vertices`, `row_starts`, `found` and `ranks`.
+        const BYTES_A_MEMBER: usize = 4 * size_of::<u32>() + size_of::<usize>();
+        let n = adjacency.starts.len() - 1;
+        let members = adjacency.largest_degree + 1;
+        let width = members.div_ceil(Block::BITS);
+        let blocks = members.saturating_mul(width).min(KEPT_BLOCKS + 2 * width);
+        // These grow by doubling.
+        let growing = 2 * (members * BYTES_A_MEMBER + blocks * size_of::<Block>());
+        Ok(Self {
+            _memory: context.reserve(n * size_of::<u32>() + growing, WORK)?,
             adjacency,
             rank: 0,
             vertices: Vec::new(),
-            positions: vec![ABSENT; adjacency.starts.len() - 1],
+            positions: vec![ABSENT; n],
             row_starts: Vec::new(),
             rows: Vec::new(),
             found: Vec::new(),
             ranks: Vec::new(),
-        }
+        })
     }
 
     fn set_positions(&mut self, present: bool) {
@@ -115,16 +137,22 @@ impl<'a> LocalLunes<'a> {
 impl Lunes for LocalLunes<'_> {
     fn row(&mut self, member: u32) -> &[Block] {
         let width = self.vertices.len().div_ceil(Block::BITS);
-        if self.row_starts[member as usize] == usize::MAX {
-            let start = self.rows.len();
-            self.row_starts[member as usize] = start;
+        let mut start = self.row_starts[member as usize];
+        if start == NOT_KEPT {
+            start = self.rows.len();
+            if start < KEPT_BLOCKS {
+                self.row_starts[member as usize] = start;
+            } else {
+                start = KEPT_BLOCKS.next_multiple_of(width);
+                self.rows.truncate(start);
+            }
             self.rows.resize(start + width, Block::default());
             self.find_neighbours(self.vertices[member as usize]);
             let row = &mut self.rows[start..];
             self.found.iter().for_each(|&[position, _]| insert(row, position));
             insert(row, member);
         }
-        &self.rows[self.row_starts[member as usize]..][..width]
+        &self.rows[start..][..width]
     }
 
     fn open<S: Simd>(&mut self, _: S, rank: u32, edge: Edge, lune: &mut Vec<Block>) -> Option<u32> {
@@ -158,7 +186,7 @@ impl Lunes for LocalLunes<'_> {
         self.set_positions(true);
         self.rows.clear();
         self.row_starts.clear();
-        self.row_starts.resize(self.vertices.len(), usize::MAX);
+        self.row_starts.resize(self.vertices.len(), NOT_KEPT);
         lune.clear();
         lune.resize(self.vertices.len().div_ceil(Block::BITS), Block::default());
         (0..self.vertices.len() as u32).for_each(|member| insert(lune, member));

@@ -40,6 +40,8 @@ pub(super) fn candidates(
     let lambda = Lambda { psi: Some(psi), partitions: PARTITIONS, eta: None, seed };
     let settings = Settings { landmarks, ..Filter::LambdaDtm(lambda, Neighbours::Default).into() };
     let flag = Flag::arranged(points, &settings, context)?;
+    // The points around a curve, twice, and their places in its disc, in vectors that grow by doubling.
+    let _around = context.reserve_each(points.len(), 6 * size_of::<&[f64]>(), super::SEARCH)?;
     let mut found = Vec::new();
     for mut generator in longest_loops(flag.filtration(), psi / 4 + 2, Field::default(), context)? {
         context.check()?;

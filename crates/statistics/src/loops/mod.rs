@@ -13,11 +13,13 @@ mod null;
 use lamph_geometry::internal::scale_to;
 use lamph_geometry::{PointCloud, voronoi};
 use lamph_pipeline::{Error, batch};
-use lamph_runtime::Context;
+use lamph_runtime::{Context, Purpose};
 use serde::{Deserialize, Serialize};
 
 use self::candidates::{Candidate, candidates, psis};
 use self::null::Null;
+
+const SEARCH: Purpose = Purpose { what: "the search for loops", remedy: "subsample the points" };
 
 /// The settings of [`loops`].
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -78,6 +80,9 @@ pub fn loops(
     if !(options.level > 0.0 && options.level < 1.0) {
         return Err(Error::Level(options.level));
     }
+    // Its row and room to sort that, and the distinct copy in a vector that grows by doubling.
+    let each = 2 * (size_of::<usize>() + points.dim() * size_of::<f64>());
+    let _points = context.reserve_each(points.len(), each, SEARCH)?;
     let (rows, scale, distinct) = distinct(points)?;
     let n = distinct.len();
     let landmarks = options.landmarks.or((n > 6000).then_some(2000)).filter(|&count| count < n);

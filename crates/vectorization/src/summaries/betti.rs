@@ -92,14 +92,14 @@ impl Plan for BettiPlan {
     ) -> Result<(), Halt> {
         let steps = &mut scratch.counts;
         steps.clear();
-        steps.resize(curve.len() + 1, 0);
+        steps.resize(curve.len() + 1, 0)?;
         for bar in bars {
             let alive = self.grid.within(bar.birth, bar.death);
             steps[alive.start] += 1;
             steps[alive.end] -= 1;
         }
         let mut alive = 0;
-        for (value, step) in curve.iter_mut().zip(steps) {
+        for (value, step) in curve.iter_mut().zip(steps.iter()) {
             alive += *step;
             *value = alive as f64;
         }

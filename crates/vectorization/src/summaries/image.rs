@@ -5,7 +5,7 @@
 
 use fearless_simd::{f64x8, prelude::*};
 use lamph_persistence::Bar;
-use lamph_runtime::{Context, Halt};
+use lamph_runtime::{BudgetVec, Context, Halt};
 use serde::{Deserialize, Serialize};
 
 use crate::MAX_VALUE;
@@ -140,7 +140,7 @@ impl Plan for Canvas {
         pixels.fill(0.0);
         for batch in bars.chunks(BATCH.div_ceil(self.blocks_per_bar())) {
             context.check()?;
-            self.integrate(simd, batch, masses);
+            self.integrate(simd, batch, masses)?;
             self.add_outer_products(simd, masses, pixels);
         }
         Ok(())
@@ -162,11 +162,16 @@ impl Canvas {
     /// Lists, for each bar, its weighted masses in the birth bins and then its masses in the
     /// persistence bins. Both are filled up to whole blocks with numbers of no meaning.
     #[inline(always)]
-    fn integrate<S: Simd>(&self, simd: S, bars: &[Bar], masses: &mut Vec<[f64; LANES]>) {
+    fn integrate<S: Simd>(
+        &self,
+        simd: S,
+        bars: &[Bar],
+        masses: &mut BudgetVec<[f64; LANES]>,
+    ) -> Result<(), Halt> {
         let births = self.birth.edge_blocks();
         let lengths = self.persistence.edge_blocks();
         let blocks = bars.len() * self.blocks_per_bar();
-        masses.resize((blocks + 1).next_multiple_of(TAIL_GROUP / LANES), [0.0; LANES]);
+        masses.resize((blocks + 1).next_multiple_of(TAIL_GROUP / LANES), [0.0; LANES])?;
 
         let scale = self.bandwidth.recip().min(f64::MAX);
         for (bar, scores) in bars.iter().zip(masses.chunks_exact_mut(self.blocks_per_bar())) {
@@ -195,6 +200,7 @@ impl Canvas {
             }
         }
         masses.truncate(blocks);
+        Ok(())
     }
 
     /// Sums one tile of pixels at a time over all the bars, so that the tile stays in registers.

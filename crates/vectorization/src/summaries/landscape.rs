@@ -111,7 +111,8 @@ impl Plan for LandscapePlan {
         // For each block of samples, its `depth` highest tents so far, from the highest down.
         let stacks = &mut scratch.blocks;
         stacks.clear();
-        stacks.resize(blocks.len() * depth, [0.0; LANES]);
+        stacks.resize(blocks.len() * depth, [0.0; LANES])?;
+        let stacks = &mut stacks[..];
         for &bar in bars {
             context.check()?;
             for block in support(bar, grid) {

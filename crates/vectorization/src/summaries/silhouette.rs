@@ -105,7 +105,7 @@ impl Plan for SilhouettePlan {
         let &Self { ref grid, power } = self;
         let sums = &mut scratch.blocks;
         sums.clear();
-        sums.resize(grid.blocks().len(), [0.0; LANES]);
+        sums.resize(grid.blocks().len(), [0.0; LANES])?;
         // Weights are relative to the longest bar's, so that no power overflows.
         let longest = bars.iter().map(|bar| bar.persistence().to_bits()).max().map(f64::from_bits);
         let mut total = 0.0;
