@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 
 use crate::arrays::{NewTable, table};
 use crate::collections::Collection;
+use crate::memory::{INPUT, Listed, NUMBER, Numbers, OBJECT, RESULT, admit, copied};
 use crate::records::Provenance;
 use crate::run::OrRaise;
 
@@ -25,13 +26,28 @@ pub(crate) struct Answer<'py>(
 );
 
 /// An [`Answer`] on its way back.
-#[derive(FromPyObject)]
 pub(crate) struct Parts<'py>(
     Collection<'py>,
     Option<Bound<'py, Provenance>>,
-    Option<Vec<Vec<Origin>>>,
-    Option<Vec<usize>>,
+    Option<Vec<Listed<Origin>>>,
+    Option<Numbers<usize>>,
 );
+
+// Derived, it would turn `MemoryError` into `TypeError`.
+impl<'py> FromPyObject<'_, 'py> for Parts<'py> {
+    type Error = PyErr;
+
+    fn extract(tuple: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (bars, provenance, origins, landmarks) = tuple.extract()?;
+        Ok(Self(bars, provenance, origins, landmarks))
+    }
+}
+
+/// A checked and sorted copy of the bars of each dimension.
+pub(crate) fn diagram(dimensions: &[&[Bar]]) -> PyResult<Diagram> {
+    let copies = dimensions.iter().map(|bars| copied(bars).or_raise());
+    Diagram::new(copies.collect::<PyResult<_>>()?).or_raise()
+}
 
 /// The bars of each dimension.
 pub(crate) fn dimensions(py: Python<'_>, diagram: Diagram) -> Vec<NewTable<'_>> {
@@ -44,6 +60,23 @@ pub(crate) fn dimensions(py: Python<'_>, diagram: Diagram) -> Vec<NewTable<'_>> 
 }
 
 impl<'py> Answer<'py> {
+    /// Fails unless there is room for the Python objects of all these answers, which are made only
+    /// when the call returns. The bars are handed over as they are.
+    pub(crate) fn admit<'a>(all: impl IntoIterator<Item = &'a Computed>) -> PyResult<()> {
+        let bytes = |one: &Computed| {
+            let generator = |one: &Generator| 2 * OBJECT + one.cycle.len() * NUMBER;
+            let generators: usize = one.generators.iter().flatten().flatten().map(generator).sum();
+            let landmarks = one.landmarks.as_ref().map_or(0, Vec::len) * NUMBER;
+            size_of::<Self>() + (one.diagram.max_dim() + 4) * OBJECT + generators + landmarks
+        };
+        admit(all.into_iter().map(bytes).sum(), 1, RESULT)
+    }
+
+    pub(crate) fn single(py: Python<'py>, computed: Computed) -> PyResult<Self> {
+        Self::admit([&computed])?;
+        Ok(Self::new(py, computed))
+    }
+
     pub(crate) fn new(py: Python<'py>, computed: Computed) -> Self {
         let origin =
             |one: Generator| Origin(one.birth.into(), one.death.map(Into::into), one.cycle);
@@ -58,16 +91,21 @@ impl<'py> Answer<'py> {
 }
 
 impl Parts<'_> {
+    pub(crate) fn bar_count(&self) -> usize {
+        self.0.bar_count()
+    }
+
     pub(crate) fn computed(self) -> PyResult<Computed> {
         let Self(arrays, provenance, origins, landmarks) = self;
         let given = arrays.slices()?;
-        let diagram = Diagram::new(given.iter().map(|bars| bars.to_vec()).collect()).or_raise()?;
+        let diagram = diagram(&given)?;
         let mut computed = Computed::from(diagram);
         computed.provenance = provenance.map(|record| record.get().0.clone());
-        computed.landmarks = landmarks;
+        computed.landmarks = landmarks.map(|rows| rows.0);
         if let Some(origins) = origins {
             let is_in_order = computed.diagram.dimensions().eq(given.iter().copied());
-            if !is_in_order || !origins.iter().map(Vec::len).eq(given.iter().map(|bars| bars.len()))
+            if !is_in_order
+                || !origins.iter().map(|rows| rows.0.len()).eq(given.iter().map(|bars| bars.len()))
             {
                 return Err(PyValueError::new_err(
                     "the bars were changed, and no longer match the generators; set those to None",
@@ -79,9 +117,10 @@ impl Parts<'_> {
                 death: death.map(Into::into),
                 cycle,
             };
+            admit(given.iter().map(|bars| bars.len()).sum(), size_of::<Generator>(), INPUT)?;
             let each = given.iter().zip(origins);
             computed.generators = Some(
-                each.map(|(bars, rows)| bars.iter().zip(rows).map(generator).collect()).collect(),
+                each.map(|(bars, rows)| bars.iter().zip(rows.0).map(generator).collect()).collect(),
             );
         }
         Ok(computed)

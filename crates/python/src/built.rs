@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 
 use crate::answer::Answer;
 use crate::arrays::{NewTable, Table, cloud, table};
+use crate::memory::{NUMBER, RESULT, admit};
 use crate::options::{self, Named, filter, whole};
 use crate::run::{OrRaise, run};
 
@@ -24,13 +25,16 @@ impl Built {
         run(py, false, None, |context| Flag::new(points, &settings, context))?.or_raise().map(Self)
     }
 
-    fn vertices(&self) -> &[f64] {
-        self.0.filtration().vertices()
+    fn vertices(&self) -> PyResult<&[f64]> {
+        let vertices = self.0.filtration().vertices();
+        admit(vertices.len(), NUMBER, RESULT)?;
+        Ok(vertices)
     }
 
     fn edges<'py>(&self, py: Python<'py>) -> PyResult<NewTable<'py>> {
         let edges =
             run(py, false, None, |context| self.0.filtration().edges(context))?.or_raise()?;
+        admit(edges.len(), size_of::<[f64; 3]>(), RESULT)?;
         let rows = edges.iter().flat_map(|edge| [edge.b.into(), edge.a.into(), edge.value]);
         Ok(table(py, rows.collect(), edges.len(), 3))
     }
@@ -44,7 +48,7 @@ impl Built {
         let max_dim = whole("max_dim", max_dim)?;
         let field = whole("field", field)?;
         let computed = run(py, false, None, |context| self.0.compute(max_dim, field, context))?;
-        Ok(Answer::new(py, computed.or_raise()?))
+        Answer::single(py, computed.or_raise()?)
     }
 }
 

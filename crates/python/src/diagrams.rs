@@ -1,16 +1,18 @@
 //! From arrays to diagrams.
 
 use lamph::geometry::square;
+use lamph::runtime::BudgetVec;
 use lamph::{
-    Computed, Context, Diagram, DistanceMatrix, EdgeList, Error, Image, Input, InputKind, Settings,
+    Computed, Context, DistanceMatrix, EdgeList, Error, Image, Input, InputKind, Settings,
 };
 use numpy::{PyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::answer::{Answer, dimensions};
-use crate::arrays::{NewTable, Table, cloud, entries, points, table};
+use crate::answer::{Answer, diagram, dimensions};
+use crate::arrays::{NewTable, Table, admit_clouds, cloud, entries, points, table};
 use crate::collections::entries_in_place;
+use crate::memory::{INPUT, Listed, Numbers, OBJECT, RESULT, admit, square_matrix};
 use crate::options::{self, Named, filter, whole};
 use crate::run::{OrRaise, each_or_raise, run};
 
@@ -79,14 +81,18 @@ impl<'a> Given<'a> {
             Holds::Points => points(values, shape)?.into(),
             Holds::Matrix => {
                 let matrix = match shape {
-                    [_] => DistanceMatrix::from_upper(values)?,
-                    _ => DistanceMatrix::from_square(values, self.columns())?,
+                    [_] => {
+                        let _triangle = context.reserve(size_of_val(values), INPUT)?;
+                        DistanceMatrix::from_upper(values)?
+                    }
+                    _ => square_matrix(values, self.columns(), context)?,
                 };
                 Input::Matrix(matrix, self.vertices.clone())
             }
             Holds::Edges => {
                 let edge = |&[a, b, value]: &[f64; 3]| (a as usize, b as usize, value);
-                let edges: Vec<_> = values.as_chunks().0.iter().map(edge).collect();
+                let edges =
+                    BudgetVec::collect(values.as_chunks().0.iter().map(edge), INPUT, context)?;
                 EdgeList::new(self.n, &edges, self.vertices.as_deref(), context)?.into()
             }
             Holds::Image => Image::new(values, shape)?.into(),
@@ -119,28 +125,32 @@ fn compute<'py>(
     holds: Holds,
     array: Array<'py>,
     settings: Named<'py>,
-    vertices: Option<Vec<f64>>,
+    vertices: Option<Numbers<f64>>,
     n: Option<&Bound<'py, PyAny>>,
     progress: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Answer<'py>> {
     let py = array.py();
     let settings = options::settings(&settings, holds.kind())?;
     let n = n.map_or(Ok(0), |n| whole("n", n))?;
+    let vertices = vertices.map(|values| values.0);
     let given = Given { vertices, n, ..Given::new(holds, &array)? };
     if holds == Holds::Edges {
         given.check_edges()?;
     }
     let brief = given.is_brief(&settings);
     let computed = run(py, brief, progress, |context| given.compute(&settings, context))?;
-    Ok(Answer::new(py, computed.or_raise()?))
+    Answer::single(py, computed.or_raise()?)
 }
+
+/// An input, its cloud, and its result in the lists that it passes through.
+const BATCH_ITEM: usize = size_of::<Given>() + OBJECT + 3 * size_of::<Result<Computed, Error>>();
 
 /// Of clouds or of images. `first` is the index that messages give to the first of them.
 #[pyfunction]
 fn batch<'py>(
     py: Python<'py>,
     holds: Holds,
-    arrays: Vec<Array<'py>>,
+    arrays: Listed<Array<'py>, BATCH_ITEM>,
     first: usize,
     settings: Named<'py>,
     progress: Option<&Bound<'py, PyAny>>,
@@ -148,10 +158,11 @@ fn batch<'py>(
     let settings = options::settings(&settings, holds.kind())?;
     settings.validate(holds.kind()).or_raise()?;
     let inputs =
-        arrays.iter().map(|array| Given::new(holds, array)).collect::<PyResult<Vec<_>>>()?;
+        arrays.0.iter().map(|array| Given::new(holds, array)).collect::<PyResult<Vec<_>>>()?;
     let noun = if holds == Holds::Image { "image" } else { "cloud" };
     let results = if holds == Holds::Points {
         // A bad cloud is found before the time is spent on the others.
+        admit_clouds(inputs.iter().map(|given| given.shape))?;
         let clouds = inputs.iter().map(|given| points(given.values, given.shape));
         let clouds = each_or_raise(noun, first, clouds.collect())?;
         run(py, false, progress, |context| {
@@ -164,7 +175,9 @@ fn batch<'py>(
             lamph::batch(&inputs, context, |given, context| given.compute(&settings, context))
         })?
     };
-    Ok(each_or_raise(noun, first, results)?.into_iter().map(|one| Answer::new(py, one)).collect())
+    let results = each_or_raise(noun, first, results)?;
+    Answer::admit(&results)?;
+    Ok(results.into_iter().map(|one| Answer::new(py, one)).collect())
 }
 
 #[pyfunction]
@@ -173,6 +186,8 @@ fn dissimilarity<'py>(points: Table<'py>, filtration: Named<'py>) -> PyResult<Ne
     let points = cloud(&points)?;
     let filter = filter(&filtration)?;
     let n = points.len();
+    // Before the filtration, which can take long.
+    admit(n.saturating_mul(n), size_of::<f64>(), RESULT)?;
     let values = run(py, is_brief(n, points.dim(), &filter.into()), None, |context| {
         Ok::<_, Error>(square(&filter.values(points, context)?, context)?)
     })?;
@@ -182,8 +197,8 @@ fn dissimilarity<'py>(points: Table<'py>, filtration: Named<'py>) -> PyResult<Ne
 /// Checks and sorts bars that come from elsewhere.
 #[pyfunction]
 fn sorted_bars<'py>(py: Python<'py>, tables: Vec<Table<'py>>) -> PyResult<Vec<NewTable<'py>>> {
-    let all = tables.iter().map(|table| Ok(bytemuck::cast_slice(entries(table)?).to_vec()));
-    Ok(dimensions(py, Diagram::new(all.collect::<PyResult<_>>()?).or_raise()?))
+    let all = tables.iter().map(|table| Ok(bytemuck::cast_slice(entries(table)?)));
+    Ok(dimensions(py, diagram(&all.collect::<PyResult<Vec<_>>>()?)?))
 }
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -7,8 +7,9 @@ use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::arrays::{NewTable, Table, entries, table, transposed};
+use crate::arrays::{NewTable, Table, by_columns, entries, table, transposed};
 use crate::collections::Collection;
+use crate::memory::{NUMBER, RESULT, admit, copied};
 use crate::options::{Named, parameters, whole};
 use crate::pickling::{from_json, to_json};
 use crate::run::{OrRaise, run};
@@ -63,7 +64,12 @@ fn is_brief(rows: &[Vec<&[Bar]>], columns: &[Vec<&[Bar]>]) -> bool {
 
 /// The matrix with the rows of `table` as its columns.
 fn columns(table: &Table<'_>) -> PyResult<DMatrix<f64>> {
-    Ok(DMatrix::from_column_slice(table.shape()[1], table.shape()[0], entries(table)?))
+    Ok(DMatrix::from_vec(table.shape()[1], table.shape()[0], copied(entries(table)?).or_raise()?))
+}
+
+/// A symmetric matrix is its own transpose, and so comes in C order at no cost.
+fn distances(py: Python<'_>, matrix: DMatrix<f64>, is_symmetric: bool) -> NewTable<'_> {
+    if is_symmetric { transposed(py, matrix) } else { by_columns(py, matrix) }
 }
 
 #[pyfunction]
@@ -77,6 +83,7 @@ fn distance(py: Python<'_>, pair: Collection<'_>, metric: &Metric) -> PyResult<f
 fn matching(py: Python<'_>, pair: Collection<'_>, metric: &Metric) -> PyResult<(f64, Vec<isize>)> {
     let (a, b, brief) = two(&pair)?;
     let found = run(py, brief, None, |context| metric.0.matching(a, b, context))?.or_raise()?;
+    admit(2 * found.pairs.len(), NUMBER, RESULT)?;
     let ends = found.pairs.iter().flat_map(|&(i, j)| [i, j]);
     Ok((found.distance, ends.map(|end| end.map_or(-1, |index| index as isize)).collect()))
 }
@@ -94,9 +101,9 @@ fn pairwise<'py>(
     let brief = is_brief(&diagrams, others.as_ref().unwrap_or(&diagrams));
     let matrix = run(py, brief, progress, |context| match &others {
         None => metric.0.pairwise(&diagrams, context),
-        Some(others) => metric.0.cross(&diagrams, others, context).map(|matrix| matrix.transpose()),
+        Some(others) => metric.0.cross(&diagrams, others, context),
     })?;
-    Ok(transposed(py, matrix.or_raise()?))
+    Ok(distances(py, matrix.or_raise()?, others.is_none()))
 }
 
 /// The indices one query after another, and the distances.
@@ -114,6 +121,7 @@ fn nearest<'py>(
     let brief = is_brief(&queries, &diagrams);
     let found = run(py, brief, None, |context| metric.0.nearest(&queries, &diagrams, k, context))?;
     let found = found.or_raise()?.into_iter().flatten();
+    admit(queries.len() * k, NUMBER + 2 * size_of::<f64>(), RESULT)?;
     let (indices, distances) = found.map(|neighbour| (neighbour.index, neighbour.distance)).unzip();
     Ok((indices, table(py, distances, queries.len(), k)))
 }
@@ -164,9 +172,9 @@ fn pairwise_transport<'py>(
     let transport = cells.transport(metric)?;
     let matrix = run(py, false, None, |context| match &others {
         None => transport.pairwise(&grids, context),
-        Some(others) => transport.cross(&grids, others, context).map(|matrix| matrix.transpose()),
+        Some(others) => transport.cross(&grids, others, context),
     })?;
-    Ok(transposed(py, matrix.or_raise()?))
+    Ok(distances(py, matrix.or_raise()?, others.is_none()))
 }
 
 #[pyfunction]
@@ -180,11 +188,9 @@ fn pairwise_lp<'py>(
     let others = others.as_ref().map(columns).transpose()?;
     let matrix = run(py, false, None, |context| match &others {
         None => metrics::lp_pairwise(&vectors, order, context),
-        Some(others) => {
-            metrics::lp_cross(&vectors, others, order, context).map(|matrix| matrix.transpose())
-        }
+        Some(others) => metrics::lp_cross(&vectors, others, order, context),
     })?;
-    Ok(transposed(py, matrix.or_raise()?))
+    Ok(distances(py, matrix.or_raise()?, others.is_none()))
 }
 
 #[pyfunction]

@@ -1,11 +1,13 @@
 //! Figures.
 
-use lamph::{Diagram, DistanceMatrix, MayHalt};
-use lamph_plot::{Outline, Scatter};
+use lamph::MayHalt;
+use lamph_plot::{Outline, Scatter, admit_marks};
 use pyo3::prelude::*;
 
+use crate::answer::diagram;
 use crate::arrays::{Table, cloud, entries};
 use crate::collections::Collection;
+use crate::memory::{Listed, Numbers, RESULT, admit, square_matrix};
 use crate::options::{Named, filter};
 use crate::run::{OrRaise, exception, run};
 use crate::vectors::Fitted;
@@ -22,8 +24,10 @@ fn raise(error: lamph_plot::Error) -> PyErr {
 impl Drawing {
     #[staticmethod]
     fn bars(py: Python<'_>, dimensions: Collection<'_>, barcode: bool) -> PyResult<Self> {
-        let dimensions = dimensions.slices()?.into_iter().map(<[_]>::to_vec).collect();
-        let diagram = Diagram::new(dimensions).or_raise()?;
+        let diagram = diagram(&dimensions.slices()?)?;
+        if !barcode {
+            admit_marks(diagram.bars().count(), diagram.max_dim() + 1).or_raise()?;
+        }
         let draw = if barcode { lamph_plot::barcode } else { lamph_plot::diagram };
         Ok(Self(py.detach(|| draw(&diagram))))
     }
@@ -33,7 +37,7 @@ impl Drawing {
     fn points(
         points: Table<'_>,
         axes: [String; 2],
-        labels: Vec<String>,
+        labels: Listed<String>,
         outlines: Vec<(String, Vec<usize>)>,
         function: Option<Named<'_>>,
     ) -> PyResult<Self> {
@@ -44,7 +48,7 @@ impl Drawing {
         let scatter = Scatter {
             points: &points,
             axes: [&axes[0], &axes[1]],
-            labels: &labels,
+            labels: &labels.0,
             outlines: &outlines,
         };
         let Some(filter) = function.as_ref().map(filter).transpose()? else {
@@ -60,22 +64,22 @@ impl Drawing {
     }
 
     #[staticmethod]
-    fn summary(fitted: &Fitted, vector: Vec<f64>) -> PyResult<Self> {
-        lamph_plot::summary(&fitted.0, &vector).map(Self).map_err(raise)
+    fn summary(fitted: &Fitted, vector: Numbers<f64>) -> PyResult<Self> {
+        lamph_plot::summary(&fitted.0, &vector.0).map(Self).map_err(raise)
     }
 
     #[staticmethod]
     fn distances(
         py: Python<'_>,
         matrix: Table<'_>,
-        names: Vec<String>,
+        names: Listed<String>,
         map: bool,
     ) -> PyResult<Self> {
         let values = entries(&matrix)?;
         let columns = matrix.as_array().ncols();
         let draw = if map { lamph_plot::mds_map } else { lamph_plot::distance_matrix };
         let figure = run(py, false, None, |context| {
-            draw(&DistanceMatrix::from_square(values, columns)?, &names, context)
+            draw(&square_matrix(values, columns, context)?, &names.0, context)
         });
         figure?.map(Self).map_err(raise)
     }
@@ -86,12 +90,16 @@ impl Drawing {
         lamph_plot::recall_curves(&ks, curves).map(Self).map_err(raise)
     }
 
-    fn with_title(&self, title: &str) -> Self {
-        Self(self.0.clone().with_title(title))
+    fn with_title(&self, title: &str) -> PyResult<Self> {
+        // The copy grows by doubling.
+        admit(3, self.0.size(), RESULT)?;
+        Ok(Self(self.0.clone().with_title(title)))
     }
 
-    fn svg(&self) -> String {
-        self.0.svg()
+    fn svg(&self) -> PyResult<String> {
+        // A string that grows by doubling, and Python's, which may take two bytes a character.
+        admit(4, self.0.size(), RESULT)?;
+        Ok(self.0.svg())
     }
 
     fn png(&self, py: Python<'_>) -> PyResult<Vec<u8>> {

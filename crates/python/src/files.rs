@@ -10,6 +10,7 @@ use lamph_io::{
 use pyo3::prelude::*;
 
 use crate::answer::{Answer, Parts};
+use crate::memory::{INPUT, Listed, OBJECT, admit};
 use crate::options::whole;
 use crate::run::{exception, run};
 
@@ -43,6 +44,7 @@ fn load<'py>(
     })?;
     let collection = read.map_err(raise)?;
     let is_collection = path.is_dir() || collection.has_batch || collection.diagrams.len() != 1;
+    Answer::admit(&collection.diagrams)?;
     let named = |mut one: lamph::Computed| (one.name.take(), Answer::new(py, one));
     Ok((collection.diagrams.into_iter().map(named).collect(), is_collection))
 }
@@ -50,21 +52,24 @@ fn load<'py>(
 #[pyfunction]
 fn save(py: Python<'_>, path: PathBuf, diagram: Parts<'_>) -> PyResult<()> {
     let computed = diagram.computed()?;
-    py.detach(|| save_diagram(&path, &computed)).map_err(raise)
+    run(py, false, None, |_| save_diagram(&path, &computed))?.map_err(raise)
 }
 
 #[pyfunction]
 fn save_all(
     py: Python<'_>,
     path: PathBuf,
-    diagrams: Vec<(Option<String>, Parts<'_>)>,
+    diagrams: Listed<(Option<String>, Parts<'_>), { 4 * OBJECT }>,
 ) -> PyResult<()> {
     let named = |(name, parts): (_, Parts)| {
         let mut computed = parts.computed()?;
         computed.name = name;
         Ok(computed)
     };
-    let diagrams = diagrams.into_iter().map(named).collect::<PyResult<Vec<_>>>()?;
+    // Each copy may be too small to be checked alone.
+    let bars = diagrams.0.iter().map(|(_, parts)| parts.bar_count());
+    admit(bars.sum(), size_of::<lamph::Bar>(), INPUT)?;
+    let diagrams = diagrams.0.into_iter().map(named).collect::<PyResult<Vec<_>>>()?;
     run(py, false, None, |_| save_diagrams(&path, &diagrams))?.map_err(raise)
 }
 

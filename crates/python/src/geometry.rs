@@ -1,11 +1,11 @@
 //! Plain geometry.
 
-use lamph::DistanceMatrix;
 use lamph::geometry::classical_mds;
 use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 
 use crate::arrays::{NewTable, Table, cloud, entries, transposed};
+use crate::memory::square_matrix;
 use crate::options::whole;
 use crate::run::{OrRaise, run};
 
@@ -23,7 +23,7 @@ fn mds<'py>(matrix: Table<'py>, dim: &Bound<'py, PyAny>) -> PyResult<NewTable<'p
     Ok(transposed(
         py,
         run(py, false, None, |context| {
-            classical_mds(&DistanceMatrix::from_square(values, columns)?, dim, context)
+            classical_mds(&square_matrix(values, columns, context)?, dim, context)
         })?
         .or_raise()?,
     ))

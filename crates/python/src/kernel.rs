@@ -5,6 +5,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::arrays::{NewTable, Table, cloud, transposed};
+use crate::memory::{NUMBER, OBJECT, RESULT, admit};
 use crate::options::{Named, filter};
 use crate::pickling::{from_json, to_json};
 use crate::run::{OrRaise, run};
@@ -33,8 +34,9 @@ impl Kernel {
         run(py, false, None, |context| settings.fit(&points, context))?.or_raise().map(Self)
     }
 
-    fn seeds(&self) -> Vec<Vec<usize>> {
-        self.0.partitions().collect()
+    fn seeds(&self) -> PyResult<Vec<Vec<usize>>> {
+        admit(self.0.partitions().len(), OBJECT + self.0.psi() * NUMBER, RESULT)?;
+        Ok(self.0.partitions().collect())
     }
 
     fn eta(&self) -> f64 {

@@ -14,6 +14,7 @@ mod frames;
 mod geometry;
 mod kernel;
 mod loops;
+mod memory;
 mod options;
 mod pickling;
 mod records;

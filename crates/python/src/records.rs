@@ -6,6 +6,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+use crate::memory::Listed;
 use crate::options::{to_python, whole};
 use crate::pickling::{from_json, to_json};
 use crate::run::OrRaise;
@@ -45,7 +46,7 @@ fn record_of<'py>(item: &Bound<'py, PyAny>) -> Option<Bound<'py, Provenance>> {
 /// Returns the records that stand for them all, to be given as `fitted_on` later.
 #[pyfunction]
 fn check(
-    collections: Vec<(String, Vec<Bound<'_, PyAny>>)>,
+    collections: Vec<(String, Listed<Bound<'_, PyAny>>)>,
     dims: Vec<Bound<'_, PyAny>>,
     allow_mixed: bool,
     fitted_on: Vec<Bound<'_, Provenance>>,
@@ -53,7 +54,7 @@ fn check(
     let dims = dims.iter().map(|dim| whole("dim", dim)).collect::<PyResult<_>>()?;
     let mut records = Vec::new();
     for (noun, items) in &collections {
-        for (index, item) in items.iter().enumerate() {
+        for (index, item) in items.0.iter().enumerate() {
             records
                 .push((std::fmt::from_fn(move |f| write!(f, "{noun} {index}")), record_of(item)));
         }

@@ -1,15 +1,16 @@
 //! How work is run: without the GIL, on a pool that survives a fork, and open to Ctrl-C.
 
+use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use lamph::Context;
-use lamph::runtime::{Halt, MayHalt, Progress, sequentially};
+use lamph::runtime::{Halt, MayHalt, Progress, pool_builder, sequentially};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError};
 
 /// Turns the error of any layer into `ValueError` or `MemoryError`.
 pub(crate) trait OrRaise<T> {
@@ -66,10 +67,33 @@ fn pool(_: Python<'_>, count: Option<usize>) -> PyResult<Arc<ThreadPool>> {
     if let Some((_, pool)) = &threads.pool {
         return Ok(pool.clone());
     }
-    let pool = ThreadPoolBuilder::new().num_threads(threads.count).build();
-    let pool = Arc::new(pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?);
+    let pool =
+        Arc::new(pool_builder(Some(threads.count)).or_raise()?.build().map_err(not_started)?);
     threads.pool = Some((std::process::id(), pool.clone()));
     Ok(pool)
+}
+
+fn not_started(error: impl Display) -> PyErr {
+    PyRuntimeError::new_err(format!(
+        "the threads cannot be started, so lower them with set_threads: {error}"
+    ))
+}
+
+/// Starts rayon's global pool, with one thread, which is given no work.
+///
+/// A brief job asks for the size of that pool, although it stays on its own thread. Left to itself,
+/// rayon would then start a thread for every core, and panic if it could not.
+fn start_global_pool(_: Python<'_>) -> PyResult<()> {
+    /// Rayon allows one attempt. Only set with the GIL held, so never across a fork.
+    static STARTED: OnceLock<Result<(), ThreadPoolBuildError>> = OnceLock::new();
+    let started = match STARTED.get() {
+        Some(started) => started,
+        None => {
+            let builder = pool_builder(Some(1)).or_raise()?;
+            STARTED.get_or_init(|| builder.build_global())
+        }
+    };
+    started.as_ref().copied().map_err(not_started)
 }
 
 /// Sets the number of threads if one is given (0 for the default), and returns it.
@@ -90,6 +114,7 @@ pub(crate) fn run<T: Send>(
 ) -> PyResult<T> {
     let mut context = Context::default();
     if brief {
+        start_global_pool(py)?;
         return Ok(py.detach(|| sequentially(|| job(&context))));
     }
     let cancelled = Arc::new(AtomicBool::new(false));

@@ -5,6 +5,7 @@ use lamph::vectorization::TwoParameterLandscape;
 use pyo3::prelude::*;
 
 use crate::arrays::{NewTable, Table, clouds, transposed};
+use crate::memory::{Listed, OBJECT};
 use crate::options::{Named, parameters, whole};
 use crate::pickling::{from_json, to_json};
 use crate::run::{OrRaise, run};
@@ -24,16 +25,24 @@ impl FittedSlices {
     }
 
     #[staticmethod]
-    fn fit(settings: Named<'_>, k: &Bound<'_, PyAny>, tables: Vec<Table<'_>>) -> PyResult<Self> {
+    fn fit(
+        settings: Named<'_>,
+        k: &Bound<'_, PyAny>,
+        tables: Listed<Table<'_>, { 4 * OBJECT }>,
+    ) -> PyResult<Self> {
         let landscape: TwoParameterLandscape = parameters(&settings)?;
         let k = whole("k", k)?;
-        let clouds = clouds(&tables)?;
+        let clouds = clouds(&tables.0)?;
         let fit = |context: &_| CodensityLandscape::fit(landscape, k, &clouds, context);
         run(settings.py(), false, None, fit)?.or_raise().map(Self)
     }
 
-    fn transform<'py>(&self, py: Python<'py>, tables: Vec<Table<'py>>) -> PyResult<NewTable<'py>> {
-        let clouds = clouds(&tables)?;
+    fn transform<'py>(
+        &self,
+        py: Python<'py>,
+        tables: Listed<Table<'py>, { 4 * OBJECT }>,
+    ) -> PyResult<NewTable<'py>> {
+        let clouds = clouds(&tables.0)?;
         let vectors = run(py, false, None, |context| self.0.transform(&clouds, context))?;
         Ok(transposed(py, vectors.or_raise()?))
     }

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use lamph::Bar;
 use lamph::runtime::Purpose;
 use lamph::vectorization::{Layout, Summary, Vectorizer};
 use numpy::{PyArray1, PyArrayMethods};
@@ -10,13 +9,13 @@ use pyo3::prelude::*;
 
 use crate::arrays::NewTable;
 use crate::collections::Collection;
+use crate::memory::{OBJECT, RESULT, admit, copied};
 use crate::options::{Named, parameters};
 use crate::pickling::{from_json, to_json};
 use crate::run::{OrRaise, run};
 
-fn bar_count(diagrams: &[&[Bar]]) -> usize {
-    diagrams.iter().map(|bars| bars.len()).sum()
-}
+const VECTORS: Purpose =
+    Purpose { what: "the vectors", remedy: "transform fewer diagrams at a time" };
 
 /// A [`Vectorizer`], which pickles as the JSON of its settings.
 #[pyclass(frozen, module = "lamph._lamph")]
@@ -51,19 +50,18 @@ impl Fitted {
         py: Python<'py>,
         diagrams: Collection<'py>,
     ) -> PyResult<NewTable<'py>> {
-        const VECTORS: Purpose =
-            Purpose { what: "the vectors", remedy: "transform fewer diagrams at a time" };
+        let bars = diagrams.bar_count();
         let diagrams = diagrams.slices()?;
         let features = self.0.features();
+        admit(diagrams.len().saturating_mul(features), size_of::<f64>(), VECTORS)?;
         // NumPy asks for huge pages, without which faults cost more than the work.
         let array = py.import("numpy")?.call_method1("empty", ((diagrams.len(), features),))?;
         let array: NewTable<'py> = array.cast_into()?;
         let mut writable = array.readwrite();
         let vectors = writable.as_slice_mut()?;
         let per_bar = if matches!(self.0.layout(), Layout::Scalar) { 10 } else { features + 100 };
-        let work = (bar_count(&diagrams) + diagrams.len()).saturating_mul(per_bar);
+        let work = (bars + diagrams.len()).saturating_mul(per_bar);
         let written = run(py, work < 1 << 21, None, |context| {
-            let _reservation = context.reserve(size_of_val(vectors), VECTORS)?;
             self.0.transform_into(&diagrams, vectors, context)
         })?;
         written.or_raise()?;
@@ -71,8 +69,9 @@ impl Fitted {
         Ok(array)
     }
 
-    fn feature_names(&self) -> Vec<String> {
-        self.0.feature_names().collect()
+    fn feature_names(&self) -> PyResult<Vec<String>> {
+        admit(self.0.features(), OBJECT, RESULT)?;
+        Ok(self.0.feature_names().collect())
     }
 
     /// What fitting chose, by the name of the attribute that shows it.
@@ -80,17 +79,19 @@ impl Fitted {
         &self,
         py: Python<'py>,
     ) -> PyResult<HashMap<&'static str, Bound<'py, PyAny>>> {
-        let array = |values: &[f64]| PyArray1::from_slice(py, values).into_any();
+        let array = |values: &[f64]| -> PyResult<_> {
+            Ok(PyArray1::from_vec(py, copied(values).or_raise()?).into_any())
+        };
         let mut attributes: HashMap<_, _> = match self.0.layout() {
-            Layout::Curves { grid, .. } => [("grid_", array(grid.values()))].into(),
+            Layout::Curves { grid, .. } => [("grid_", array(grid.values())?)].into(),
             Layout::Image { birth, persistence } => [
-                ("birth_edges_", array(birth.edges())),
-                ("persistence_edges_", array(persistence.edges())),
+                ("birth_edges_", array(birth.edges())?),
+                ("persistence_edges_", array(persistence.edges())?),
             ]
             .into(),
             Layout::Histogram(grid) => [
-                ("birth_edges_", array(grid.birth().edges())),
-                ("death_edges_", array(grid.death().edges())),
+                ("birth_edges_", array(grid.birth().edges())?),
+                ("death_edges_", array(grid.death().edges())?),
             ]
             .into(),
             Layout::Scalar => HashMap::new(),
