@@ -1,8 +1,8 @@
 """Run the commands and the main Python calls under falling caps on memory (Linux only).
 
-Each run must give the answer that it gives under an ample cap, or refuse for lack of memory. The caps
-count from what the process has mapped before it starts the job. For each job a bisection finds the
-least cap that gives an answer, and seeded caps then fall from there to nothing.
+Each run must give the answer that it gives under an ample cap, or refuse for lack of memory. The
+caps count from what the process has mapped before it starts the job. For each job a bisection finds
+the least cap that gives an answer, and seeded caps then fall from there to nothing.
 """
 
 from __future__ import annotations
@@ -128,7 +128,7 @@ def calls(make: Inputs) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "feature names", names.get_feature_names_out
     slices = lamph.TwoParameterLandscape(samples=4)
     yield "two parameters", partial(slices.fit_transform, [small])
-    yield "wasserstein", partial(lamph.wasserstein, *few)
+    yield "wasserstein", partial(lamph.wasserstein, few[0], few[1])
     yield "bottleneck", partial(lamph.bottleneck, long, few[0])
     yield "matching", partial(lamph.matching, long[: many(100_000)], few[0][:10])
     yield "pairwise", partial(lamph.pairwise, tiny, metric="bottleneck")

@@ -1,7 +1,8 @@
 //! The last resort when memory runs out.
 //!
 //! The budget refuses a job that is too large, and names the remedy. But it cannot count what other
-//! libraries allocate, and Rust aborts when such an allocation fails. Here that is an error like any other.
+//! libraries allocate, and Rust aborts when such an allocation fails. Here that is reported as
+//! an error.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;

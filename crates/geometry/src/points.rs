@@ -58,7 +58,7 @@ impl PointCloud {
     /// # Errors
     ///
     /// If `dim` is 0, the coordinates do not make from 1 to [`MAX_LEN`](Self::MAX_LEN) whole points,
-    /// or one is NaN or beyond ±1e300.
+    /// or one is NaN or beyond ±1e300; and if the machine has no room for the cloud.
     pub fn new(coordinates: Vec<f64>, dim: usize) -> Result<Self, Error> {
         if dim == 0 {
             return Err(Error::NoCoordinates);
@@ -136,7 +136,7 @@ impl PointCloud {
     ///
     /// # Errors
     ///
-    /// If there are no rows, or one is out of range.
+    /// If there are no rows, or one is out of range, or the machine has no room for the copy.
     pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Result<Self, Error> {
         let context = Context::default();
         let rows = BudgetVec::collect(rows, POINTS, &context)?;

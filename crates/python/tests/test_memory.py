@@ -4,10 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
-
-import lamph
 
 SWEEP = Path(__file__).parents[3] / "benches" / "memory.py"
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")

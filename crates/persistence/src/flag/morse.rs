@@ -88,6 +88,7 @@ fn with_lists(
             stage.advance(ranks.len())?;
             // Fetched together, their cache misses overlap.
             let run: Vec<_> = ranks.iter().map(|&rank| (rank, edges[rank as usize])).collect();
+            lunes.make_room(run.iter().map(|&(_, edge)| edge))?;
             let run = run.into_iter();
             dispatch!(context.simd(), simd => match_run(simd, lunes, run, max_dim, context))
         },

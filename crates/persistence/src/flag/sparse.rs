@@ -12,7 +12,6 @@ use super::lune::Lunes;
 pub(super) struct Adjacency {
     starts: Vec<usize>,
     entries: Buffer<[u32; 2]>,
-    largest_degree: usize,
     _starts_memory: Reservation,
 }
 
@@ -21,7 +20,6 @@ impl Adjacency {
         let (mut starts, _starts_memory) =
             BudgetVec::<usize>::zeroed(n + 1, WORK, context)?.into_parts();
         edges.iter().flat_map(|edge| [edge.a, edge.b]).for_each(|end| starts[end as usize] += 1);
-        let largest_degree = starts.iter().copied().max().unwrap_or(0);
         (0..n).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
         let mut buffer = Buffer::zeroed(2 * edges.len(), WORK, context)?;
         let entries = &mut buffer[..];
@@ -36,7 +34,7 @@ impl Adjacency {
             entries[start..end].sort_unstable_by_key(|entry| entry[0]);
             context.check()?;
         }
-        Ok(Self { starts, entries: buffer, largest_degree, _starts_memory })
+        Ok(Self { starts, entries: buffer, _starts_memory })
     }
 
     #[inline]
@@ -80,21 +78,15 @@ pub(super) struct LocalLunes<'a> {
     found: Vec<[u32; 2]>,
     /// While a lune is opened, the rank of the edge from its nearer end to each of `vertices`.
     ranks: Vec<u32>,
-    _memory: Reservation,
+    /// For `positions`, and for the largest lune so far.
+    memory: Reservation,
 }
 
 impl<'a> LocalLunes<'a> {
     pub(super) fn new(adjacency: &'a Adjacency, context: &Context) -> Result<Self, Halt> {
-        /// In `vertices`, `row_starts`, `found` and `ranks`.
-        const BYTES_A_MEMBER: usize = 4 * size_of::<u32>() + size_of::<usize>();
         let n = adjacency.starts.len() - 1;
-        let members = adjacency.largest_degree + 1;
-        let width = members.div_ceil(Block::BITS);
-        let blocks = members.saturating_mul(width).min(KEPT_BLOCKS + 2 * width);
-        // These grow by doubling.
-        let growing = 2 * (members * BYTES_A_MEMBER + blocks * size_of::<Block>());
         Ok(Self {
-            _memory: context.reserve(n * size_of::<u32>() + growing, WORK)?,
+            memory: context.reserve_each(n, size_of::<u32>(), WORK)?,
             adjacency,
             rank: 0,
             vertices: Vec::new(),
@@ -104,6 +96,19 @@ impl<'a> LocalLunes<'a> {
             found: Vec::new(),
             ranks: Vec::new(),
         })
+    }
+
+    /// Counts the memory that the lunes of these edges will take, since opening one cannot fail.
+    pub(super) fn make_room(&mut self, edges: impl Iterator<Item = Edge>) -> Result<(), Halt> {
+        /// In `vertices`, `row_starts`, `found` and `ranks`.
+        const BYTES_A_MEMBER: usize = 4 * size_of::<u32>() + size_of::<usize>();
+        let degree = |vertex| self.adjacency.of(vertex).len();
+        let members = 1 + edges.map(|edge| degree(edge.a).min(degree(edge.b))).max().unwrap_or(0);
+        let width = members.div_ceil(Block::BITS);
+        let blocks = members.saturating_mul(width).min(KEPT_BLOCKS + 2 * width);
+        // These grow by doubling.
+        let growing = 2 * (members * BYTES_A_MEMBER + blocks * size_of::<Block>());
+        self.memory.cover(size_of_val(&self.positions[..]) + growing)
     }
 
     fn set_positions(&mut self, present: bool) {
