@@ -93,7 +93,7 @@ def _reading(binary: str, scratch: Path) -> Iterator[Job]:
             partial(_run, binary, "diagram", path, check=False),
             {"pandas, in process": partial(pd.read_csv, path, usecols=["x", "y"], **dialect)},
             lambda run, frame: f"line {len(frame) + 1}:" in run.stderr,
-            1,
+            0.5,
             in_process=False,
         )
 

@@ -11,7 +11,7 @@ use lamph::{Context, PointCloud};
 use lamph_io::runtime::{Purpose, Reservation};
 use lamph_io::{
     Array, Content, Lookalike, MatrixFormat, MayHalt, Source, Table, TableOptions, Triangle,
-    extension, read_edges, read_image, read_matrix, read_npy, read_points,
+    extension, read_edges, read_image, read_image_stack, read_matrix, read_npy, read_points,
 };
 
 pub(crate) use self::arguments::{DataArguments, InputFormat};
@@ -196,7 +196,7 @@ impl DataArguments {
             self.table.refuse_columns("an image")?;
         }
         if self.stack {
-            let stack = Arc::new(read_image(source, &self.options())?);
+            let stack = Arc::new(read_image_stack(source, &self.options())?);
             let names = slice_names(source, &stack)?;
             set.hold(stack.values.len(), stack.shape[0])?;
             for (index, name) in names.enumerate() {
