@@ -144,7 +144,13 @@ fn read_text(
     context: &Context,
 ) -> Result<Lines, Fault> {
     let text = source.table("an edge list", options)?;
-    let mut layout = Layout::of(&text, options, context)?;
+    let mut layout = Layout::of(&text, options, context).map_err(|fault| match fault.cause {
+        Cause::NoData if text.contains(char::is_alphabetic) => {
+            let remedy = "add a third column with the length of each edge, such as 1 throughout";
+            Cause::unsupported("an edge list without values", remedy).into()
+        }
+        _ => fault,
+    })?;
     // With spaces, as Ripser has it, `0 1 2` is an edge. With commas it is also pandas' header.
     if layout.rows.delimiter() != Delimiter::Spaces {
         layout.refuse_doubtful_header()?;

@@ -67,7 +67,7 @@ pub use lamph_persistence::{self as persistence, Bar, Diagram};
 pub use lamph_pipeline::{self as pipeline, Computed};
 pub use lamph_runtime::{self as runtime, Context, Halt, MayHalt};
 pub use lines::Lines;
-pub use matrix::{Matrix, MatrixFormat, Triangle, read_matrix};
+pub use matrix::{Matrix, MatrixFormat, Triangle, read_matrix, resembles_matrix};
 pub use model::{read_model, write_model};
 pub use names::{ItemName, label, safe_file_name};
 pub use npy::{Array, read_npy, write_npy};

@@ -9,13 +9,14 @@ use crate::text::{Delimiter, Rows, is_number};
 
 /// The atoms as a table, or `None` if `text` does not start as such a file does.
 pub(crate) fn layout<'a>(text: &'a str, context: &Context) -> Result<Option<Layout<'a>>, Fault> {
-    let mut parts = text.splitn(3, '\n');
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    let mut parts = text.splitn(3, line_end);
     let (Some(Ok(atoms)), Some(_comment), Some(body)) =
         (parts.next().map(|line| line.trim().parse::<usize>()), parts.next(), parts.next())
     else {
         return Ok(None);
     };
-    let mut lines = body.lines().filter(|line| !line.trim().is_empty());
+    let mut lines = body.split(line_end).filter(|line| !line.trim().is_empty());
     let fields: Vec<_> = lines.next().unwrap_or_default().split_whitespace().take(100).collect();
     if fields.len() < 4 || !fields[1..4].iter().all(|field| is_number(field)) {
         return Ok(None);

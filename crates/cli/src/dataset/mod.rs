@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use lamph::geometry::resembles_distances;
 use lamph::{Context, PointCloud};
 use lamph_io::runtime::{Purpose, Reservation};
 use lamph_io::{
     Array, Content, Lookalike, MatrixFormat, MayHalt, Source, Table, TableOptions, Triangle,
     extension, read_edges, read_image, read_image_stack, read_matrix, read_npy, read_points,
+    resembles_matrix,
 };
 
 pub(crate) use self::arguments::{DataArguments, InputFormat};
@@ -51,7 +51,8 @@ pub(crate) struct Dataset {
 }
 
 impl Dataset {
-    /// Counts `values` more numbers and `items` more items, before they are made.
+    /// Counts `values` more numbers and `items` more items, before they are made. What a reader has
+    /// returned is not counted again: it is already missing from the room that the budget measures.
     fn hold(&mut self, values: usize, items: usize) -> Result<()> {
         /// An item, its name, and their allocations.
         const ITEM_BYTES: usize = 2 * size_of::<Item>() + 256;
@@ -133,9 +134,7 @@ impl DataArguments {
             Ok(table) => table.lookalike(),
             // The names and blanks of a matrix would be met with advice about columns.
             Err(error) if error.halt().is_none() && options.columns.is_empty() => {
-                let matrix = read_matrix(source, MatrixFormat::Square, &options).ok();
-                let square = matrix.filter(|matrix| matrix.triangle.is_none());
-                square.filter(|m| resembles_distances(&m.values, m.size)).map(|_| Lookalike::Matrix)
+                resembles_matrix(source, &options).then_some(Lookalike::Matrix)
             }
             Err(_) => None,
         };
@@ -153,8 +152,9 @@ impl DataArguments {
         set.notes.extend(units_note(source, &table));
         let groups = std::mem::take(&mut table.groups);
         let kept = table.kept.take();
-        let copies = if groups.is_empty() { 1 } else { 2 };
-        set.hold(copies * (table.values.len() + table.rows()), groups.len())?;
+        if !groups.is_empty() {
+            set.hold(table.values.len() + table.rows(), groups.len())?;
+        }
         let cloud = table.into_cloud()?;
         if groups.is_empty() {
             set.add(Vec::new(), Data::Flag(lamph::Input::Points(cloud)), kept);
@@ -182,7 +182,7 @@ impl DataArguments {
             );
         };
         let names = slice_names(source, &array)?;
-        set.hold(2 * array.values.len(), clouds)?;
+        set.hold(array.values.len(), clouds)?;
         for (name, values) in names.zip(array.values.chunks(len * dim)) {
             let points = PointCloud::new(values.to_vec(), dim)
                 .with_context(|| format!("{}, cloud {name}", source.name()))?;
@@ -198,14 +198,13 @@ impl DataArguments {
         if self.stack {
             let stack = Arc::new(read_image_stack(source, &self.options())?);
             let names = slice_names(source, &stack)?;
-            set.hold(stack.values.len(), stack.shape[0])?;
+            set.hold(0, stack.shape[0])?;
             for (index, name) in names.enumerate() {
                 set.add(vec![name], Data::Slice(Arc::clone(&stack), index), None);
             }
             return Ok(());
         }
         let array = read_image(source, &self.options())?;
-        set.hold(array.values.len(), 0)?;
         if array.shape.len() == 3 {
             let name = source.name();
             set.notes

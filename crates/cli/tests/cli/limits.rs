@@ -65,6 +65,16 @@ fn hubs_take_memory_in_proportion_to_their_edges() {
 }
 
 #[test]
+fn a_stack_that_fits_once_is_not_counted_twice() {
+    let sandbox = Sandbox::new();
+    // The file and its values take 100 MB each, so there is no room for a third copy.
+    sandbox.write("stack.npy", npy(&[200, 250, 250], vec![0.0; 200 * 250 * 250]));
+    let line = "lamph diagram stack.npy --input image --stack --threads 1";
+    assert_eq!(under(&sandbox, 290_000, line).output().lines().count(), 1 + 200);
+    under(&sandbox, 150_000, line).fails(1, "not enough memory");
+}
+
+#[test]
 fn a_landscape_counts_its_scratch_space() {
     let sandbox = Sandbox::new();
     sandbox.write("bars.csv", nested(1000));

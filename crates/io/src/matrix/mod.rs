@@ -2,7 +2,7 @@
 
 mod text;
 
-use lamph_geometry::DistanceMatrix;
+use lamph_geometry::{DistanceMatrix, resembles_distances};
 use lamph_runtime::{BudgetVec, Context};
 
 use crate::error::Fault;
@@ -113,6 +113,18 @@ pub fn read_matrix(
         }
     })?;
     Ok(Matrix { file: source.name().to_owned(), ..matrix })
+}
+
+/// Whether a file can be read as a square matrix that [resembles distances](resembles_distances).
+pub fn resembles_matrix(source: &Source, options: &TableOptions) -> bool {
+    /// Titles, comments and blank lines, in a file that is small in any case.
+    const OTHER_LINES: usize = 1000;
+    // A matrix of n rows takes n² bytes at least, so a long table of points is not read again.
+    let lines = memchr::memchr_iter(b'\n', source.bytes()).count();
+    (lines / 2).saturating_sub(OTHER_LINES) <= source.bytes().len().isqrt()
+        && read_matrix(source, MatrixFormat::Square, options).is_ok_and(|matrix| {
+            matrix.triangle.is_none() && resembles_distances(&matrix.values, matrix.size)
+        })
 }
 
 fn square(values: Vec<f64>, rows: usize, columns: usize) -> Result<Matrix, Cause> {

@@ -23,7 +23,7 @@ pub(crate) struct Record<'r> {
 }
 
 impl Record<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(&self, column: usize) -> Result<f64, Cause> {
         self.decimal.require(self.row.field(column), || self.place(column))
     }

@@ -1,5 +1,7 @@
 //! Where a table starts, and what its columns are called.
 
+use std::collections::HashSet;
+
 use lamph_runtime::{Context, Reservation};
 
 use super::columns::{Column, ColumnKind as Kind};
@@ -92,6 +94,21 @@ impl<'a> Sample<'a> {
             && self.numeric_fields(row).any(|field| !is_gap(field) && !numberlike(field))
     }
 
+    /// Whether `row` may be data with a word for its number, as `a,b,about 1.5` is. Where there is
+    /// only one column of numbers, one such cell is all that it takes to look like a header.
+    fn may_be_data(&self, row: &Top) -> bool {
+        let labels = |row: &'_ Top| {
+            let fields = row.fields.iter().zip(&self.kinds);
+            let labels = fields.filter(|&(field, &kind)| kind == Kind::Text && !field.is_empty());
+            labels.map(|(field, _)| field.clone()).collect::<HashSet<_>>()
+        };
+        let own = labels(row);
+        let mut data = self.rows.iter().filter(|other| self.is_data(other));
+        self.numeric_fields(row).count() == 1
+            && (self.numeric_fields(row).any(|field| field.contains(char::is_numeric))
+                || data.any(|other| !labels(other).is_disjoint(&own)))
+    }
+
     /// Whether `row` says with dashes that the numbers have no units.
     fn is_dashes(&self, row: &Top) -> bool {
         let mut filled = self.numeric_fields(row).filter(|field| !field.is_empty());
@@ -139,9 +156,11 @@ impl<'a> Sample<'a> {
                 && !self.is_data(row)
                 && self.numeric_fields(row).skip(1).all(is_number)
         };
+        // A spreadsheet pads a title to the width of the table.
+        let worded = |row: &Top| self.is_words(row) && row.filled >= self.kinds.len().min(2);
         last(&|row| names_coordinates(&row.fields) || asked(row))
-            // A spreadsheet pads a title to the width of the table.
-            .or_else(|| last(&|row| self.is_words(row) && row.filled >= self.kinds.len().min(2)))
+            .or_else(|| last(&|row| worded(row) && !self.may_be_data(row)))
+            .or_else(|| last(&worded))
             .or_else(|| last(&cornered))
     }
 
@@ -214,6 +233,7 @@ impl<'a> Layout<'a> {
             .then(|| &rows[start])
             .filter(|row| sample.is_words(row) || sample.is_dashes(row))
             .filter(|row| !sample.numeric_fields(row).any(|f| f.contains(char::is_numeric)))
+            .filter(|row| !sample.may_be_data(row))
             .map(|row| row.place.line);
         start += usize::from(units.is_some());
         let top = rows.get(start).ok_or(Cause::NoData)?;

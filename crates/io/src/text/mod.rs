@@ -5,6 +5,7 @@ mod dialect;
 mod marks;
 mod number;
 mod rows;
+mod splitter;
 
 pub(crate) use decoded::Text;
 pub(crate) use dialect::choose_decimal;

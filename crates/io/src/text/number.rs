@@ -6,18 +6,17 @@ use crate::error::excerpt;
 
 impl Decimal {
     /// The value of `field`, if it is a number. `inf` and `NaN` are numbers here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parse(self, field: &str) -> Option<f64> {
-        if self == Self::Point
-            && let Ok(value) = field.parse()
-        {
-            return Some(value);
-        }
-        self.respell(field)
+        let plain = match self {
+            Self::Point => fast_float2::parse(field).ok(),
+            Self::Comma => parse_with_comma(field),
+        };
+        if plain.is_some() { plain } else { self.respell(field) }
     }
 
     /// As [`parse`](Self::parse), with an error that calls the field `place`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn require(self, field: &str, place: impl FnOnce() -> String) -> Result<f64, Cause> {
         self.parse(field).ok_or_else(|| match is_number(field) {
             true => Cause::MixedDecimals { value: excerpt(field) },
@@ -35,12 +34,14 @@ impl Decimal {
             return None;
         } else if field.contains(separator) {
             let whole = field.trim_start_matches(['+', '-', '−']).split(mark).next()?;
-            let mut groups = whole.split(separator);
+            // In `2'120,487` the comma is a decimal mark: thousands have one separator throughout.
+            let used = field.chars().find(|&c| separator(c))?;
+            let mut groups = whole.split(used);
             let first = groups.next()?;
             let grouped = (1..=3).contains(&first.len())
                 && !first.starts_with('0')
                 && groups.all(|group| group.len() == 3)
-                && whole.chars().all(|c| c.is_ascii_digit() || separator(c))
+                && whole.chars().all(|c| c.is_ascii_digit() || c == used)
                 && !field.split_once(mark).is_some_and(|(_, rest)| rest.contains(separator));
             if !grouped {
                 return None;
@@ -58,8 +59,23 @@ impl Decimal {
             };
             len += 1;
         }
-        str::from_utf8(&plain[..len]).ok()?.parse().ok()
+        fast_float2::parse(&plain[..len]).ok()
     }
+}
+
+/// The usual case of a decimal comma: no thousands, and nothing but ASCII.
+fn parse_with_comma(field: &str) -> Option<f64> {
+    let mut plain = [0; 32];
+    let plain = plain.get_mut(..field.len())?;
+    for (new, old) in plain.iter_mut().zip(field.bytes()) {
+        *new = match old {
+            b',' => b'.',
+            b'.' => return None,
+            other => other,
+        };
+    }
+    let is_cut = matches!(plain, [b'.', ..] | [.., b'.']);
+    fast_float2::parse(plain).ok().filter(|_| !is_cut)
 }
 
 /// Whether `field` is a number with either decimal mark.

@@ -1,8 +1,9 @@
 //! The rows of a text. `csv_core` splits them, into buffers that the memory budget counts.
 
-use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
+use csv_core::ReadRecordResult;
 use lamph_runtime::{BudgetVec, Context, Halt};
 
+use super::splitter::Splitter;
 use super::{Delimiter, is_number};
 use crate::Cause;
 use crate::error::Fault;
@@ -24,9 +25,11 @@ pub(crate) struct Row<'r> {
     pub(crate) line: usize,
     /// As the file has it.
     pub(crate) raw: &'r str,
-    /// The fields, end to end.
+    /// The fields in turn, with `gap` bytes between them.
     joined: &'r str,
-    /// Where each field starts in `joined`, and where the last one ends.
+    /// 1 if the row has nothing but its fields and delimiters, so that `joined` can be `raw`; or 0.
+    gap: usize,
+    /// The bytes of the fields before each, and of them all.
     bounds: &'r [usize],
 }
 
@@ -36,14 +39,19 @@ impl<'r> Row<'r> {
     }
 
     /// A field, without its quotes and the padding outside them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn field(&self, at: usize) -> &'r str {
-        let field = &self.joined[self.bounds[at]..self.bounds[at + 1]];
-        let bare = field.trim_ascii();
-        if bare.len() == field.len() { field } else { self.unpadded(field, bare) }
+        let gaps = at * self.gap;
+        let field = &self.joined[self.bounds[at] + gaps..self.bounds[at + 1] + gaps];
+        let is_padded = |end: Option<&u8>| end.is_some_and(u8::is_ascii_whitespace);
+        if is_padded(field.as_bytes().first()) || is_padded(field.as_bytes().last()) {
+            return self.unpadded(field);
+        }
+        field
     }
 
-    fn unpadded(&self, field: &'r str, bare: &'r str) -> &'r str {
+    fn unpadded(self, field: &'r str) -> &'r str {
+        let bare = field.trim_ascii();
         // After padding, as in `1, "a"`, CSV takes quotes for text.
         let inner = bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         if self.quotes(field) { field } else { inner.unwrap_or(bare) }
@@ -53,9 +61,21 @@ impl<'r> Row<'r> {
     fn quotes(&self, field: &str) -> bool {
         /// The search takes time in proportion to the row. Names with padding are in short ones.
         const LONGEST: usize = 1 << 16;
-        self.raw.len() > self.joined.len() + self.len()
+        self.raw.len() > self.bounds[self.len()] + self.len()
             && (self.raw.len() < LONGEST || field.contains(['\n', '\r']))
             && self.raw.contains(&format!("\"{}\"", field.replace('"', "\"\"")))
+    }
+
+    /// The line breaks within its fields. CSV lets a quote that is not closed swallow the rows below it.
+    fn inner_lines(self) -> Result<usize, Fault> {
+        if memchr::memchr2(b'\n', b'\r', self.joined.as_bytes()).is_none() {
+            return Ok(0);
+        }
+        let fields = self.bounds.array_windows().map(|&[start, end]| &self.joined[start..end]);
+        if !fields.filter(|field| field.contains(['\n', '\r'])).all(|field| self.quotes(field)) {
+            return Err(Cause::OpenQuote.at(self.line));
+        }
+        Ok(self.joined.matches('\n').count())
     }
 
     pub(crate) fn fields(self) -> impl DoubleEndedIterator<Item = &'r str> + ExactSizeIterator {
@@ -68,13 +88,20 @@ impl<'r> Row<'r> {
     }
 }
 
+/// A row that has just been split.
+struct Split<'a> {
+    /// The text from its start on.
+    text: &'a str,
+    line: usize,
+    fields: usize,
+}
+
 /// Reads rows, and passes over blank ones and comments. Lines end in LF, CRLF or CR.
 pub(crate) struct Rows<'a> {
     pub(crate) place: Place<'a>,
     delimiter: Delimiter,
     width: usize,
-    /// Built when it is first needed, as that takes longer than reading a small file.
-    reader: Option<Reader>,
+    splitter: Splitter,
     joined: BudgetVec<u8>,
     bounds: BudgetVec<usize>,
 }
@@ -85,7 +112,7 @@ impl<'a> Rows<'a> {
             place: Place { rest: text, line: 1, comment: None },
             delimiter,
             width: 0,
-            reader: None,
+            splitter: Splitter::new(delimiter.byte()),
             joined: BudgetVec::new(CONTENTS, context),
             bounds: BudgetVec::new(CONTENTS, context),
         }
@@ -100,53 +127,76 @@ impl<'a> Rows<'a> {
         self.delimiter
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(&mut self) -> Result<Option<Row<'_>>, Fault> {
-        Ok(self.next_with_place()?.map(|(_, row)| row))
+        let Some(split) = self.split_next()? else { return Ok(None) };
+        self.row(split).map(Some)
     }
 
     /// The next row, and the place from which it is read again.
-    #[inline]
     pub(crate) fn next_with_place(&mut self) -> Result<Option<(Place<'a>, Row<'_>)>, Fault> {
-        let (start, fields) = loop {
-            let Some(start) = self.start_row() else { return Ok(None) };
+        let Some(split) = self.split_next()? else { return Ok(None) };
+        let place = Place { rest: split.text, line: split.line, comment: self.place.comment };
+        Ok(Some((place, self.row(split)?)))
+    }
+
+    #[inline(always)]
+    fn split_next(&mut self) -> Result<Option<Split<'a>>, Halt> {
+        while self.start_row() {
+            let Place { rest: text, line, .. } = self.place;
             let fields = match self.delimiter {
                 Delimiter::Spaces => self.split_at_spaces()?,
-                _ => self.split(start.rest)?,
+                _ => self.split(text)?,
             };
             if !self.joined[..self.bounds[fields]].trim_ascii().is_empty() {
-                break (start, fields);
+                return Ok(Some(Split { text, line, fields }));
             }
-        };
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn row(&mut self, Split { text, line, fields }: Split<'a>) -> Result<Row<'_>, Fault> {
+        let raw = &text[..text.len() - self.place.rest.len()];
         let end = self.bounds[fields];
+        // A quote that is open to the end of the text loses a byte, but gains the last line's end.
+        let is_verbatim = self.delimiter != Delimiter::Spaces
+            && fields >= self.width
+            && raw.len() == end + fields - 1
+            && !matches!(self.joined[end - 1], b'\n' | b'\r');
         if fields < self.width {
             self.bounds.truncate(fields + 1);
             self.bounds.resize(self.width + 1, end)?;
         }
-        let row = Row {
-            line: start.line,
-            raw: &start.rest[..start.rest.len() - self.place.rest.len()],
-            joined: str::from_utf8(&self.joined[..end]).unwrap_or_default(),
-            bounds: &self.bounds[..=fields.max(self.width)],
-        };
-        // CSV lets a quote that is not closed swallow the rows below it.
-        if memchr::memchr2(b'\n', b'\r', row.joined.as_bytes()).is_some() {
-            self.place.line += row.joined.matches('\n').count();
-            let fields = row.bounds.array_windows().map(|&[start, end]| &row.joined[start..end]);
-            if !fields.filter(|field| field.contains(['\n', '\r'])).all(|field| row.quotes(field)) {
-                return Err(Cause::OpenQuote.at(row.line));
+        let bounds = &self.bounds[..=fields.max(self.width)];
+        let joined = match is_verbatim {
+            true => raw,
+            false => {
+                let joined = str::from_utf8(&self.joined[..end]).unwrap_or_default();
+                self.place.line += Row { line, raw, joined, gap: 0, bounds }.inner_lines()?;
+                joined
             }
-        }
-        Ok(Some((start, row)))
+        };
+        Ok(Row { line, raw, joined, gap: usize::from(is_verbatim), bounds })
     }
 
-    /// Moves to the next line that is not blank or a comment.
-    #[inline]
-    fn start_row(&mut self) -> Option<Place<'a>> {
+    /// Moves to the next line that is not blank or a comment, if there is one.
+    #[inline(always)]
+    fn start_row(&mut self) -> bool {
+        // Most rows of a large table start so.
+        if let [b'\n', b'-' | b'0'..=b'9', ..] = self.place.rest.as_bytes() {
+            self.place.line += 1;
+            self.place.rest = &self.place.rest[1..];
+            return true;
+        }
+        self.skip_to_row()
+    }
+
+    fn skip_to_row(&mut self) -> bool {
         let place = &mut self.place;
         loop {
             let skipped = match *place.rest.as_bytes() {
-                [] => return None,
+                [] => return false,
                 [b'\r', b'\n', ..] | [b' ', ..] => 1,
                 [b'\t', ..] if self.delimiter != Delimiter::Tab => 1,
                 [b'\r' | b'\n', ..] => {
@@ -157,7 +207,7 @@ impl<'a> Rows<'a> {
                     place.comment.insert(&first_line(place.rest)[1..]).len() + 1
                 }
                 [b'`', b'`', b'`', ..] => first_line(place.rest).len(),
-                _ => return Some(*place),
+                _ => return true,
             };
             place.rest = &place.rest[skipped..];
         }
@@ -165,12 +215,13 @@ impl<'a> Rows<'a> {
 
     /// Splits the first row of `text`, which starts at the place, and moves to its end. Returns the
     /// number of fields.
-    #[inline]
+    #[inline(always)]
     fn split(&mut self, text: &str) -> Result<usize, Halt> {
-        let build = || ReaderBuilder::new().delimiter(self.delimiter.byte()).build();
-        let reader = self.reader.get_or_insert_with(build);
+        let reader = self.splitter.reader();
         let (mut read, mut written, mut fields) = (0, 0, 0);
-        self.bounds.resize(self.bounds.len().max(2), 0)?;
+        if self.bounds.len() < 2 {
+            self.bounds.resize(2, 0)?;
+        }
         loop {
             let (result, more_read, more_written, more_fields) = reader.read_record(
                 &text.as_bytes()[read..],

@@ -97,6 +97,10 @@ fn edge_lists() {
         ("0 -1 2\n", "not a vertex"),
         ("0 99999999999 2\n", "more than 50000000 vertices"),
         ("0 2\n1 2\n", "2 values where 3"),
+        ("from,to\na,b\nb,c\n", "an edge list without values"),
+        // A first edge with a word for its value is neither a header nor a row of units.
+        ("from,to,weight\nx1,y1,about 1.5\nb,c,2\n", "line 2: column \"weight\" is \"about 1.5\""),
+        ("from,to,weight\na,b,far\nb,c,2\n", "line 2: column \"weight\" is \"far\""),
     ] {
         assert!(read(text).unwrap_err().to_string().contains(expected), "{text}");
     }

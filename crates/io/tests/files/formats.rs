@@ -113,6 +113,7 @@ fn a_molecule_gives_its_atoms() {
     }
     let numbered = water.replace('O', "8").replace('H', "1").replace('\n', " 0.3\r\n");
     assert_eq!(values("a", format!(" 3\r\nwater\r\n{numbered}")), expected);
+    assert_eq!(values("a", format!("3\nwater\n{water}").replace('\n', "\r")), expected);
     let keep = vec!["element=H".parse().unwrap()];
     let options = TableOptions { keep, ..TableOptions::default() };
     assert_eq!(read("a", format!("3\n\n{water}"), &options).unwrap().lines.get(0), Some(4));

@@ -77,6 +77,7 @@ fn errors_name_the_line_and_the_cause() {
         ("x,y\n", "no rows of numbers"),
         ("0,0\n1,0,5\n1,1\n", "line 2: 3 values where 2 are expected"),
         ("x,y\n1,2\n3\n", "line 3: 1 values where 2"),
+        ("x;y\n1.5;2.5\n3.5;2'120,487\n", "different decimal mark"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", "line 1: 2 values where 4 are expected"),
         ("x\n1,5\n2,25\n", "decimal marks"),
         ("x y\n1.5 2 3\n4 5 6\n", "line 1: 2 values where 3"),
