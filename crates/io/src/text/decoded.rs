@@ -64,7 +64,7 @@ impl<'a> Text<'a> {
     }
 
     pub(crate) fn rows(&self, context: &Context) -> Result<Rows<'_>, Cause> {
-        let mut marks = self.trim_start().split_whitespace().flat_map(str::chars);
+        let mut marks = self.split_whitespace().flat_map(str::chars);
         if let (Some('[' | '{'), Some('[' | '{' | '"')) = (marks.next(), marks.next()) {
             return Err(Cause::unsupported("a JSON file", "save its numbers as CSV or .npy"));
         }
