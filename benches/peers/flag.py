@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import geoph
 import numpy as np
 import redzed_tda
 from scipy.spatial import KDTree
@@ -111,7 +110,7 @@ def _generated() -> Iterator[Job]:
 
 
 def _real(data: Path) -> Iterator[Job]:
-    cells, rips = inputs.cells_near(data, 1200, 6), partial(lamph.diagram, filtration=lamph.Rips())
+    cells = inputs.cells_near(data, 1200, 6)
     yield _lambda(cells, "1,200 cells", np.inf, 20)
     for eta in (0.003, 0.03, 0.1):
         yield _lambda(cells[:2], "1,200 cells", eta, 2)
@@ -121,8 +120,6 @@ def _real(data: Path) -> Iterator[Job]:
     yield from _rivals([inputs.table(data, "dragon_2000.txt")], "dragon_2000")
     fractal = inputs.from_lower(inputs.table(data, "fractal_512.distance_matrix.txt"))
     yield _matrices("Matrix fractal_512", [fractal], 2)
-    planar = partial(geoph.ripsPersistenceDiagram2, reduced_homology=False)
-    yield over("Planar Rips, 1,200 cells", cells, rips, ("geoph", planar), None)
     yield _batch(inputs.cells(data)[::4])
     yield _slide(inputs.slide(data))
 

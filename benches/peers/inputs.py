@@ -76,3 +76,20 @@ def gaussian(n: int, dim: int) -> Floats:
 def random_matrix(n: int) -> Floats:
     """Return a symmetric matrix of independent uniform entries."""
     return from_lower(np.random.default_rng(0).random((n, n)))
+
+
+def uniform(n: int, dim: int) -> Floats:
+    """Return points in the unit square or cube."""
+    return np.random.default_rng(0).random((n, dim))
+
+
+def clustered(n: int, dim: int) -> Floats:
+    """Return Gaussian clusters of about 200 points each, a tenth as wide as they are apart."""
+    random = np.random.default_rng(0)
+    centres = random.random((n // 200, dim))
+    return random.normal(random.choice(centres, n), 0.1 * len(centres) ** (-1 / dim))
+
+
+def line(n: int, dim: int) -> Floats:
+    """Return points that are on a slanted line but for rounding."""
+    return uniform(n, 1) * [1, 0.3, 0.7][:dim]

@@ -18,6 +18,7 @@ from harness import Job, Measurement, measure, our_peaks
 SUITES = [
     "flag",
     "higher",
+    "triangulated",
     "images",
     "vectors",
     "distances",

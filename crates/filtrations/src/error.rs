@@ -89,6 +89,37 @@ pub enum Error {
     /// A string names none of the choices for a setting.
     #[error("{setting} = {name:?} is unknown; choose {}", choices.join(" or "))]
     UnknownName { setting: &'static str, name: String, choices: Vec<&'static str> },
+    /// A complex has no simplices.
+    #[error("there are no simplices; give at least one vertex")]
+    NoSimplices,
+    /// A complex has more simplices than 32 bits can count.
+    #[error("{0} simplices are more than the limit of 2^32 - 2; use a smaller complex")]
+    TooManySimplices(usize),
+    /// A simplex has no vertices, or more than any complex can hold the faces of.
+    #[error(
+        "simplex {index} has {vertices} vertices; give each from 1 to {}",
+        crate::SimplicialComplex::MAX_VERTICES
+    )]
+    SimplexSize { index: usize, vertices: usize },
+    /// A simplex has one vertex twice.
+    #[error("the simplex {simplex:?} repeats a vertex; give each once")]
+    RepeatedVertex { simplex: Vec<usize> },
+    /// The value of a simplex is NaN or infinite.
+    #[error("the simplex {simplex:?} has the value {value}; give a finite one, or leave it out")]
+    SimplexValue { simplex: Vec<usize>, value: f64 },
+    /// A simplex is listed with two values.
+    #[error("the simplex {simplex:?} has the values {} and {}; give it one", values[0], values[1])]
+    ConflictingSimplex { simplex: Vec<usize>, values: [f64; 2] },
+    /// A face of a simplex is not listed.
+    #[error(
+        "the simplex {simplex:?} lacks its face {face:?}; list every face, down to the vertices"
+    )]
+    MissingFace { simplex: Vec<usize>, face: Vec<usize> },
+    /// A face enters after its simplex.
+    #[error(
+        "the simplex {simplex:?} enters at {value}, before its face {face:?} at {later}; give it at least the value of each face"
+    )]
+    LateFace { simplex: Vec<usize>, value: f64, face: Vec<usize>, later: f64 },
     /// The settings or input of a kernel were refused.
     #[error(transparent)]
     Kernel(lamph_kernels::Error),
@@ -98,6 +129,20 @@ pub enum Error {
     /// The work was cancelled, or ran out of memory.
     #[error(transparent)]
     Halt(#[from] Halt),
+}
+
+impl Error {
+    /// The ascending vertices of the simplex at fault, if the error is about one.
+    pub fn simplex(&self) -> Option<&[usize]> {
+        match self {
+            Self::RepeatedVertex { simplex }
+            | Self::SimplexValue { simplex, .. }
+            | Self::ConflictingSimplex { simplex, .. }
+            | Self::MissingFace { simplex, .. }
+            | Self::LateFace { simplex, .. } => Some(simplex),
+            _ => None,
+        }
+    }
 }
 
 lamph_runtime::layer_error!(Error, Geometry(lamph_geometry::Error) {}, Kernel(lamph_kernels::Error) { Geometry });

@@ -2,8 +2,7 @@
 
 use lamph_geometry::DistanceMatrix;
 use lamph_geometry::internal::{Shared, check_len};
-use lamph_runtime::{BudgetVec, Context, Purpose, grain};
-use rayon::prelude::*;
+use lamph_runtime::{BudgetVec, Context, Purpose, sort_by_key};
 
 use crate::edge::EDGES;
 use crate::vertices::{check_face, checked_vertices};
@@ -120,13 +119,4 @@ impl EdgeList {
 /// Puts edges in the order in which they enter.
 pub(crate) fn sort_edges(edges: &mut [Edge]) {
     sort_by_key(edges, |edge| *edge);
-}
-
-fn sort_by_key<K: Ord>(edges: &mut [Edge], key: impl Fn(&Edge) -> K + Sync) {
-    // Threads pay only if there is work for a few of them.
-    if edges.len() > grain(10).saturating_mul(4) {
-        edges.par_sort_unstable_by_key(key);
-    } else {
-        edges.sort_unstable_by_key(key);
-    }
 }

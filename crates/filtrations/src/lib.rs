@@ -15,7 +15,8 @@
 //! DTM follows the conventions of GUDHI, and CkNN is that of Berry and Sauer. Values are exact in
 //! `f64`, thresholds are inclusive, and an infinite value is a missing edge. An [`Image`] filters
 //! a cubical complex instead, and a [`Bifiltration`] has a second parameter. A graph comes in as an
-//! [`EdgeList`], or from [`petgraph`] through [`Filtration::from_graph`].
+//! [`EdgeList`], or from [`petgraph`] through [`Filtration::from_graph`]. A [`SimplicialComplex`] lists
+//! every simplex, as that of the [alpha filtration](SimplicialComplex::alpha) does.
 //!
 //! ```
 //! use lamph_filtrations::{EdgeValues, Filtration};
@@ -45,6 +46,7 @@ mod keys;
 mod measured;
 mod scales;
 mod selection;
+mod simplicial;
 mod table;
 mod values;
 mod vertices;
@@ -64,6 +66,7 @@ pub use filtration::Filtration;
 pub use function::FilterFunction;
 pub use graph::EdgeList;
 pub use image::Image;
+pub use simplicial::SimplicialComplex;
 pub use values::EdgeValues;
 
 // Machinery for the layer above. It may change in any release.

@@ -39,6 +39,11 @@ pub enum Error {
         "points of dimension {left} and {right} cannot be compared; give both the same columns"
     )]
     DimensionMismatch { left: usize, right: usize },
+    /// The points vary in too many coordinates to be triangulated.
+    #[error(
+        "the points have {0} dimensions, but a Delaunay triangulation, and so the alpha filtration, takes at most 3; use the rips filtration"
+    )]
+    TooManyAxes(usize),
     /// A chosen row does not exist.
     #[error("row {row} is out of range for {n} points; count rows from 0")]
     RowOutOfRange { row: usize, n: usize },

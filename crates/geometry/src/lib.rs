@@ -5,6 +5,8 @@
 //! on any of them. So is any function of two indices, through [`from_fn`]. Results are exact in
 //! `f64`, and the same on every CPU and at every thread count.
 //!
+//! Points in the plane or in space have a [`Delaunay`] triangulation.
+//!
 //! Clouds and matrices convert from [`nalgebra`] matrices with `try_from`, and back with `from`.
 //!
 //! The [`Context`] carries progress, cancellation and a memory budget through every layer. Simple
@@ -23,8 +25,10 @@
 //! # Ok::<(), lamph_geometry::Error>(())
 //! ```
 
+mod ball;
 mod checks;
 mod convert;
+mod delaunay;
 mod dissimilarity;
 mod error;
 mod farthest;
@@ -49,6 +53,7 @@ mod voronoi;
 pub use lamph_runtime::{Context, Halt, MayHalt, Progress, SimdLevel};
 pub use nalgebra;
 
+pub use delaunay::Delaunay;
 pub use dissimilarity::{Dissimilarity, FromFn, from_fn};
 pub use error::Error;
 pub use farthest::farthest_points;
@@ -65,7 +70,9 @@ pub use voronoi::voronoi;
 /// Machinery for the layers above. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::ball::enclosing_square;
     pub use crate::checks::{check_len, measure_bounds, on_lengths};
+    pub use crate::delaunay::{Cell, Cells, Point, Side, squared_distance};
     pub use crate::dissimilarity::{PANEL, STRIP, padded};
     pub use crate::neighbours::{close_pairs, map_distances, nearest_distances_of};
     pub use crate::order::ordered;

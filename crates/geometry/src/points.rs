@@ -166,6 +166,12 @@ impl PointCloud {
         order
     }
 
+    /// The axes along which not all the points have the same coordinate.
+    #[doc(hidden)]
+    pub fn varying_axes(&self) -> impl Iterator<Item = usize> {
+        (0..self.dim).filter(|&axis| self.iter().any(|point| point[axis] != self.rows[axis]))
+    }
+
     /// The least and greatest coordinate of some rows.
     pub(crate) fn range(&self, rows: impl Iterator<Item = usize>, axis: usize) -> (f64, f64) {
         let widen = |(low, high): (f64, f64), x: f64| (low.min(x), high.max(x));

@@ -29,6 +29,7 @@
 //! ```
 
 mod collection;
+mod complex;
 mod content;
 mod csv;
 mod diagram;
@@ -53,6 +54,7 @@ mod workbook;
 mod xyz;
 
 pub use collection::{Collection, ReadOptions, read_collection};
+pub use complex::read_complex;
 pub use content::Content;
 pub use csv::write_row;
 pub use diagram::{DiagramFormat, read_diagrams, write_diagram, write_named};
@@ -61,7 +63,7 @@ pub use error::{Cause, Error};
 pub use find::{Listing, NamedFile, Search, extension, find_files};
 pub use folder::{Folder, save_diagram, save_diagrams};
 pub use image::{read_image, read_image_stack};
-pub use lamph_filtrations::{self as filtrations, EdgeList};
+pub use lamph_filtrations::{self as filtrations, EdgeList, SimplicialComplex};
 pub use lamph_geometry::{self as geometry, DistanceMatrix, PointCloud};
 pub use lamph_persistence::{self as persistence, Bar, Diagram};
 pub use lamph_pipeline::{self as pipeline, Computed};

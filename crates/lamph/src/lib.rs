@@ -30,7 +30,7 @@ pub use lamph_persistence as persistence;
 pub use lamph_runtime as runtime;
 pub use lamph_vectorization as vectorization;
 
-pub use filtrations::{EdgeList, Image};
+pub use filtrations::{EdgeList, Image, SimplicialComplex};
 pub use geometry::{DistanceMatrix, PointCloud};
 pub use kernels::Lambda;
 pub use lamph_pipeline::{

@@ -21,6 +21,9 @@ pub enum Error {
     /// The dimension asked for is beyond [`MAX_DIM`](crate::MAX_DIM).
     #[error("max_dim = {0} is beyond the limit of {max}; 1 finds loops and 2 voids", max = crate::MAX_DIM)]
     MaxDim(usize),
+    /// The dimension asked of [`PlanarRips`](crate::PlanarRips) is above 1.
+    #[error("max_dim = {0} is beyond what planar Rips gives; use a flag filtration above 1")]
+    PlanarDim(usize),
     /// The value of a cell is NaN or infinite.
     #[error("cell {cell} has the value {value}; give a finite one")]
     CellValue { cell: usize, value: f64 },

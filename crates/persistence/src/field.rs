@@ -37,6 +37,11 @@ impl Field {
         if prime { Ok(Self(p)) } else { Err(Error::NotPrime(p)) }
     }
 
+    #[inline]
+    pub(crate) fn is_binary(self) -> bool {
+        self.0 == 2
+    }
+
     pub(crate) fn reduce(self, integer: i32) -> u32 {
         i64::from(integer).rem_euclid(i64::from(self.0)) as u32
     }
@@ -58,6 +63,10 @@ impl Field {
 
     /// −1/x for a nonzero x, by Fermat's little theorem.
     pub(crate) fn negative_inverse(self, mut x: u32) -> u32 {
+        // Those of a simplicial complex are nearly always 1 or −1, which are their own inverses.
+        if x == 1 || x == self.0 - 1 {
+            return self.0 - x;
+        }
         let mut result = self.0 - 1;
         let mut exponent = self.0 - 2;
         while exponent > 0 {

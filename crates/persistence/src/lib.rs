@@ -6,7 +6,8 @@
 //! exact in `f64`, and the same on every CPU and at every thread count.
 //!
 //! [`diagram()`] takes a flag filtration, in any dimension and over any prime [`Field`], and
-//! [`image_diagram`] an image. A [`Complex`] lists its cells explicitly, and can be anything.
+//! [`image_diagram`] an image. [`alpha_diagram`] and [`PlanarRips`] take millions of points in few
+//! dimensions. [`complex_diagram`] takes a list of simplices, and a [`Complex`] lists any cells.
 //! [`generators`] also says which vertices and edges each bar of a flag filtration comes from.
 //!
 //! ```
@@ -23,13 +24,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod alpha;
 mod complex;
 mod cubical;
 mod diagram;
 mod error;
 mod field;
 mod flag;
+mod generator;
 mod ones;
+mod paths;
+mod plane;
+mod reduction;
 mod union_find;
 
 // The types of the interface come with it, so that this crate is all that a user must depend on.
@@ -37,6 +43,7 @@ pub use lamph_filtrations as filtrations;
 pub use lamph_geometry as geometry;
 pub use lamph_runtime::{Context, Halt, MayHalt};
 
+pub use alpha::{alpha_diagram, alpha_generators};
 pub use complex::Complex;
 pub use cubical::image_diagram;
 pub use diagram::{Bar, BarFault, Diagram};
@@ -44,7 +51,10 @@ pub use error::Error;
 pub use field::Field;
 #[doc(hidden)]
 pub use flag::longest_loops;
-pub use flag::{Generator, diagram, generators};
+pub use flag::{diagram, generators};
+pub use generator::Generator;
+pub use plane::PlanarRips;
+pub use reduction::complex_diagram;
 
 /// The highest homology dimension that can be asked for.
 pub const MAX_DIM: usize = 62;

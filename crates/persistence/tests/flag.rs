@@ -32,7 +32,7 @@ fn reference(filtration: &Filtration, max_dim: usize, field: Field) -> Diagram {
     let context = Context::default();
     Complex::from_flag(filtration, max_dim + 1, &context)
         .unwrap()
-        .diagram(max_dim, field, &context)
+        .plain_diagram(max_dim, field, &context)
         .unwrap()
 }
 
@@ -139,7 +139,9 @@ fn bounds(cycle: &[usize], edges: &BTreeMap<[usize; 2], f64>, n: usize, field: F
             steps.map(|(&x, &y)| (cells[&[x.min(y), x.max(y)]], if x < y { 1 } else { -1 })),
         )
         .unwrap();
-    complex.diagram(1, field, &Context::default()).unwrap()[1].iter().all(|bar| bar.death != 1.0)
+    complex.plain_diagram(1, field, &Context::default()).unwrap()[1]
+        .iter()
+        .all(|bar| bar.death != 1.0)
 }
 
 fn check_generators(filtration: &Filtration, max_dim: usize, field: Field) {
@@ -154,9 +156,10 @@ fn check_generators(filtration: &Filtration, max_dim: usize, field: Field) {
     for (dim, one) in
         found.iter().enumerate().flat_map(|(dim, found)| found.iter().map(move |one| (dim, one)))
     {
-        let birth = if dim == 0 { filtration.vertices()[one.birth[0]] } else { edges[&one.birth] };
+        let birth =
+            if dim == 0 { filtration.vertices()[one.birth[0]] } else { edges[&one.birth[..]] };
         assert_eq!(
-            (birth, one.death.map_or(f64::INFINITY, |ends| edges[&ends])),
+            (birth, one.death.as_ref().map_or(f64::INFINITY, |ends| edges[&ends[..]])),
             (one.bar.birth, one.bar.death)
         );
         assert_eq!(one.cycle.is_empty(), dim != 1);

@@ -45,7 +45,7 @@ fn explicit(image: &Image, max_dim: usize, field: Field) -> Diagram {
             index[cell] = complex.push(extent(cell).count(), value.max(BOTTOM), faces).unwrap();
         }
     }
-    let diagram = complex.diagram(max_dim, field, &Context::default()).unwrap();
+    let diagram = complex.plain_diagram(max_dim, field, &Context::default()).unwrap();
     let restore =
         |bar: &Bar| Bar::new(if bar.birth == BOTTOM { -INF } else { bar.birth }, bar.death);
     Diagram::new(diagram.dimensions().map(|bars| bars.iter().map(restore).collect()).collect())

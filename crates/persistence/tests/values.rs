@@ -30,7 +30,12 @@ fn infinite_ends_survive_text_and_bytes() {
     let bars = ENDS.map(Bar::from);
     for bar in bars {
         assert_round_trip(bar);
-        assert_round_trip(Generator { bar, birth: [0, 3], death: None, cycle: vec![0, 1, 2, 3] });
+        assert_round_trip(Generator {
+            bar,
+            birth: vec![0, 3],
+            death: None,
+            cycle: vec![0, 1, 2, 3],
+        });
     }
     assert_round_trip(Diagram::new(vec![bars.to_vec(), vec![], bars[2..].to_vec()]).unwrap());
     assert_round_trip(Field::new(65_537).unwrap());

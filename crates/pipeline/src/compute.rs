@@ -2,12 +2,11 @@
 
 use lamph_filtrations::{Image, LevelSets};
 use lamph_geometry::PointCloud;
-use lamph_persistence::{Bar, Complex, Diagram, Field, image_diagram};
-use lamph_runtime::{BudgetVec, Context, sequentially};
+use lamph_persistence::{Diagram, Field, complex_diagram, image_diagram};
+use lamph_runtime::{Context, sequentially};
 
-use crate::computed::BARS;
 use crate::filter::Construction;
-use crate::{Computed, Error, Filter, Flag, Input, InputKind, Provenance, Settings};
+use crate::{Computed, Error, Filter, Flag, Input, InputKind, Provenance, Settings, triangulated};
 
 /// An image of up to this many pixels takes a few milliseconds at most, and gains nothing from
 /// threads. In a batch they are better spent on the other images.
@@ -43,13 +42,24 @@ pub fn compute<'a>(
 }
 
 fn dispatch(input: Input, settings: &Settings, context: &Context) -> Result<Computed, Error> {
+    if let Input::Points(points) = &input
+        && let Some(computed) = triangulated::compute(points, settings, context)?
+    {
+        return Ok(computed);
+    }
+    let max_dim = settings.max_dim;
     match input {
         Input::Points(_) | Input::Dissimilarity(_) | Input::Matrix(..) | Input::Edges(_) => {
             let flag = Flag::arranged(input, settings, context)?;
-            flag.compute(settings.max_dim, settings.field, context)
+            flag.compute(max_dim, settings.field, context)
         }
         Input::Image(image) => cubical(image, settings, context),
-        Input::Complex(complex) => explicit(complex, settings, context),
+        Input::Complex(complex) => explicit(complex.len(), settings, context, |field| {
+            complex.diagram(max_dim, field, context)
+        }),
+        Input::Simplices(complex) => explicit(complex.len(), settings, context, |field| {
+            complex_diagram(complex, max_dim, field, context)
+        }),
     }
 }
 
@@ -110,31 +120,15 @@ fn cubical(image: Image, settings: &Settings, context: &Context) -> Result<Compu
     let field = Field::new(settings.field)?;
     let persist = || image_diagram(&image, settings.max_dim, field, context);
     let diagram = if size <= SMALL_IMAGE { sequentially(persist) } else { persist() };
-    cut(diagram?, provenance, context)
+    Computed::from(diagram?).cut(provenance, context)
 }
 
-fn explicit(complex: &Complex, settings: &Settings, context: &Context) -> Result<Computed, Error> {
-    let provenance = Provenance::new(settings, InputKind::Complex, complex.len())?;
-    cut(
-        complex.diagram(settings.max_dim, Field::new(settings.field)?, context)?,
-        provenance,
-        context,
-    )
-}
-
-/// Applies the threshold to the diagram of a whole filtration.
-fn cut(mut diagram: Diagram, provenance: Provenance, context: &Context) -> Result<Computed, Error> {
-    if let Some(threshold) = provenance.settings.threshold {
-        let cut = |&Bar { birth, death }: &Bar| {
-            let death = if death <= threshold { death } else { f64::INFINITY };
-            (birth <= threshold).then_some(Bar { birth, death })
-        };
-        let mut dimensions = Vec::new();
-        for bars in diagram.dimensions() {
-            dimensions
-                .push(BudgetVec::collect(bars.iter().filter_map(cut), BARS, context)?.into_vec());
-        }
-        diagram = Diagram::new(dimensions)?;
-    }
-    Ok(Computed { provenance: Some(provenance), ..diagram.into() })
+fn explicit(
+    size: usize,
+    settings: &Settings,
+    context: &Context,
+    reduce: impl FnOnce(Field) -> Result<Diagram, lamph_persistence::Error>,
+) -> Result<Computed, Error> {
+    let provenance = Provenance::new(settings, InputKind::Complex, size)?;
+    Computed::from(reduce(Field::new(settings.field)?)?).cut(provenance, context)
 }

@@ -19,6 +19,9 @@ pub enum Error {
     /// The filtration is for another kind of input.
     #[error("the {filter} filtration does not apply to {input}; leave it out, or choose another")]
     Unsuited { filter: &'static str, input: &'static str },
+    /// The filtration is not decided by the values of its edges.
+    #[error("the {0} filtration is no flag complex, and gives no value to each pair; choose rips")]
+    NoFlag(&'static str),
     /// The neighbours were given both as a number and as a share.
     #[error("k = {k} and mass = {mass} both set the neighbours; give one")]
     CountAndMass { k: usize, mass: f64 },

@@ -27,6 +27,8 @@ pub enum Filter {
         /// The bandwidth; by default the median distance.
         sigma: Option<f64>,
     },
+    /// Balls that grow around points in the plane or in space, at their diameter. It takes millions.
+    Alpha,
     /// The pixels of an image, from the lowest value up.
     Sublevel(Pixels),
     /// The pixels of an image, from the highest value down. Bars hold the negated values.
@@ -45,6 +47,7 @@ impl Default for Filter {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Construction {
     Flag(FlagRule),
+    Alpha,
     Cubical(LevelSets, Pixels),
     Explicit,
 }
@@ -83,6 +86,7 @@ impl Filter {
             Self::Dtm(Neighbours::Default),
             Self::Cknn(Neighbours::Default),
             Self::Gaussian { sigma: None },
+            Self::Alpha,
             Self::Sublevel(Pixels::default()),
             Self::Superlevel(Pixels::default()),
             Self::Explicit,
@@ -112,6 +116,7 @@ impl Filter {
             Self::Dtm(_) => ["dtm", "Weighted by the distance to measure"],
             Self::Cknn(_) => ["cknn", "Continuous k-nearest neighbours"],
             Self::Gaussian { .. } => ["gaussian", "One minus a Gaussian kernel"],
+            Self::Alpha => ["alpha", "Growing balls, for millions of points in 2-D or 3-D"],
             Self::Sublevel(_) => ["sublevel", "An image, from its lowest value up"],
             Self::Superlevel(_) => ["superlevel", "An image, from its highest value down"],
             Self::Explicit => ["explicit", "A complex, at the values of its cells"],
@@ -137,6 +142,7 @@ impl Filter {
             | Self::Dtm(_)
             | Self::Cknn(_)
             | Self::Gaussian { .. } => input.has_distances(),
+            Self::Alpha => input == InputKind::Points,
             Self::Sublevel(_) | Self::Superlevel(_) => input == InputKind::Image,
             Self::Explicit => input == InputKind::Complex,
         }
@@ -159,7 +165,7 @@ impl Filter {
             Self::Sublevel(pixels) | Self::Superlevel(pixels) => {
                 Slots { pixels: Some(pixels), ..none }
             }
-            Self::Rips | Self::Explicit => none,
+            Self::Rips | Self::Alpha | Self::Explicit => none,
         }
     }
 
@@ -176,6 +182,7 @@ impl Filter {
             Self::Dtm(k) => flag(None, Weighting::Dtm { k: k.for_dtm(Neighbours::DTM_MASS, n)? }),
             Self::Cknn(k) => flag(None, Weighting::Cknn { k: k.for_cknn(n)? }),
             Self::Gaussian { sigma } => flag(None, Weighting::Gaussian { sigma }),
+            Self::Alpha => Construction::Alpha,
             Self::Sublevel(pixels) => Construction::Cubical(LevelSets::Sublevel, pixels),
             Self::Superlevel(pixels) => Construction::Cubical(LevelSets::Superlevel, pixels),
             Self::Explicit => Construction::Explicit,

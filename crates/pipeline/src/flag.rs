@@ -2,10 +2,9 @@
 
 use lamph_filtrations::{EdgeList, EdgeValues, Filtration};
 use lamph_geometry::{Dissimilarity, DistanceMatrix, farthest_points};
-use lamph_persistence::{Bar, Diagram, Field, Generator};
+use lamph_persistence::Field;
 use lamph_runtime::Context;
 
-use crate::computed::BARS;
 use crate::filter::{FlagRule, Weighting};
 use crate::values::gaussian;
 use crate::{Computed, Error, Filter, Input, InputKind, Provenance, Settings};
@@ -83,7 +82,7 @@ impl Flag {
             Input::Dissimilarity(distances) => builder.on_demand(distances, || None),
             Input::Matrix(matrix, vertices) => builder.matrix(matrix, vertices.as_deref()),
             Input::Edges(list) => builder.edges(list),
-            Input::Image(_) | Input::Complex(_) => Err(filter.unsuited(kind)),
+            Input::Image(_) | Input::Complex(_) | Input::Simplices(_) => Err(filter.unsuited(kind)),
         }
     }
 
@@ -114,11 +113,7 @@ impl Flag {
         let field = Field::new(field)?;
         let mut computed: Computed = if provenance.settings.generators {
             let found = lamph_persistence::generators(&self.filtration, max_dim, field, context)?;
-            let count = found.iter().map(Vec::len).sum();
-            let _bars = context.reserve_each(count, size_of::<Bar>(), BARS)?;
-            let bars = |all: &Vec<Generator>| all.iter().map(|generator| generator.bar).collect();
-            let diagram = Diagram::new(found.iter().map(bars).collect())?;
-            Computed { generators: Some(found), ..diagram.into() }
+            Computed::from_generators(found, context)?
         } else {
             lamph_persistence::diagram(&self.filtration, max_dim, field, context)?.into()
         };

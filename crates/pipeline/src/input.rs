@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lamph_filtrations::{EdgeList, Image};
+use lamph_filtrations::{EdgeList, Image, SimplicialComplex};
 use lamph_geometry::{Dissimilarity, DistanceMatrix, PointCloud};
 use lamph_persistence::Complex;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,8 @@ pub enum Input<'a> {
     Image(Image<'a>),
     /// A complex whose cells are all listed.
     Complex(&'a Complex),
+    /// A complex whose simplices are all listed.
+    Simplices(&'a SimplicialComplex),
 }
 
 /// The variants of [`Input`], without their data.
@@ -42,7 +44,7 @@ pub enum InputKind {
     Edges,
     /// [`Input::Image`].
     Image,
-    /// [`Input::Complex`].
+    /// [`Input::Complex`] and [`Input::Simplices`].
     Complex,
 }
 
@@ -84,7 +86,7 @@ impl Input<'_> {
             Self::Matrix(..) => InputKind::Matrix,
             Self::Edges(_) => InputKind::Edges,
             Self::Image(_) => InputKind::Image,
-            Self::Complex(_) => InputKind::Complex,
+            Self::Complex(_) | Self::Simplices(_) => InputKind::Complex,
         }
     }
 
@@ -97,6 +99,7 @@ impl Input<'_> {
             Self::Edges(list) => list.vertices().len(),
             Self::Image(image) => image.values().len(),
             Self::Complex(complex) => complex.len(),
+            Self::Simplices(complex) => complex.len(),
         }
     }
 }
@@ -152,5 +155,11 @@ impl<'a> From<Image<'a>> for Input<'a> {
 impl<'a> From<&'a Complex> for Input<'a> {
     fn from(complex: &'a Complex) -> Self {
         Self::Complex(complex)
+    }
+}
+
+impl<'a> From<&'a SimplicialComplex> for Input<'a> {
+    fn from(complex: &'a SimplicialComplex) -> Self {
+        Self::Simplices(complex)
     }
 }

@@ -43,6 +43,7 @@ mod provenance;
 mod recall;
 mod settings;
 mod stored;
+mod triangulated;
 mod two_parameter;
 mod values;
 

@@ -84,6 +84,10 @@ impl Settings {
         if self.landmarks.is_some() && !input.takes_landmarks() {
             return Err(unused("landmarks"));
         }
+        if self.landmarks.is_some() && filter == Filter::Alpha {
+            let subject = "the alpha filtration, which is quick on all the points".to_owned();
+            return Err(Error::Unused { setting: "landmarks", subject });
+        }
         if self.generators && !input.has_distances() {
             return Err(unused("generators"));
         }

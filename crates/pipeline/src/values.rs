@@ -63,6 +63,7 @@ impl Filter {
     pub(crate) fn flag_rule(self, n: usize, input: InputKind) -> Result<FlagRule, Error> {
         match self.construction(n)? {
             Construction::Flag(rule) => Ok(rule),
+            Construction::Alpha => Err(Error::NoFlag(self.name())),
             Construction::Cubical(..) | Construction::Explicit => Err(self.unsuited(input)),
         }
     }
@@ -92,7 +93,9 @@ impl Filter {
         points: &PointCloud,
         context: &Context,
     ) -> Result<FilterFunction, Error> {
-        let rule = self.flag_rule(points.len(), InputKind::Points)?;
+        // The balls of the alpha filtration are the sublevel sets that Rips stands for.
+        let filter = if *self == Self::Alpha { Self::Rips } else { *self };
+        let rule = filter.flag_rule(points.len(), InputKind::Points)?;
         let _vertices = EdgeValues::reserve(points.len(), context)?;
         let kernel = rule.lambda.map(|lambda| lambda.fit(points, context)).transpose()?;
         let own = points.clone();

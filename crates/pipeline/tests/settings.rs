@@ -49,7 +49,8 @@ fn every_filtration_has_a_name_and_round_trips_with_its_diagram() {
         let settings = Settings { max_dim: 2, field: 3, threshold: Some(1.0), ..filter.into() };
         assert_round_trips(&settings);
         let computed = if filter.suits(InputKind::Points) {
-            let more = Settings { landmarks: Some(20), generators: true, ..settings };
+            let landmarks = (filter != Filter::Alpha).then_some(20);
+            let more = Settings { landmarks, generators: true, ..settings };
             compute(ring(40), &more, &context)
         } else if filter.suits(InputKind::Image) {
             compute(Image::new(vec![0.0, 1.0], &[2]).unwrap(), &settings, &context)
@@ -207,7 +208,7 @@ fn a_model_remembers_how_its_diagrams_were_made() {
 fn every_input_goes_through_one_call() {
     let context = Context::default();
     let on_demand: Arc<dyn Dissimilarity> = Arc::new(ring(60));
-    for filter in Filter::all().filter(|filter| filter.suits(InputKind::Points)) {
+    for filter in Filter::all().filter(|filter| filter.suits(InputKind::Dissimilarity)) {
         let settings = Settings { landmarks: Some(30), ..filter.into() };
         let found = compute(on_demand.clone(), &settings, &context).unwrap();
         assert_eq!(found.diagram, compute(ring(60), &settings, &context).unwrap().diagram);

@@ -10,11 +10,9 @@ use crate::memory::{INPUT, Listed, NUMBER, Numbers, OBJECT, RESULT, admit, copie
 use crate::records::Provenance;
 use crate::run::OrRaise;
 
-type Ends = (usize, usize);
-
 /// The rows of a bar's birth, of its death, and of its cycle.
 #[derive(IntoPyObject, FromPyObject)]
-struct Origin(Ends, Option<Ends>, Vec<usize>);
+struct Origin(Vec<usize>, Option<Vec<usize>>, Vec<usize>);
 
 /// The bars of each dimension, the record, the generators and the landmarks.
 #[derive(IntoPyObject)]
@@ -64,7 +62,7 @@ impl<'py> Answer<'py> {
     /// when the call returns. The bars are handed over as they are.
     pub(crate) fn admit<'a>(all: impl IntoIterator<Item = &'a Computed>) -> PyResult<()> {
         let bytes = |one: &Computed| {
-            let generator = |one: &Generator| 2 * OBJECT + one.cycle.len() * NUMBER;
+            let generator = |one: &Generator| 4 * OBJECT + one.cycle.len() * NUMBER;
             let generators: usize = one.generators.iter().flatten().flatten().map(generator).sum();
             let landmarks = one.landmarks.as_ref().map_or(0, Vec::len) * NUMBER;
             size_of::<Self>() + (one.diagram.max_dim() + 4) * OBJECT + generators + landmarks
@@ -78,8 +76,7 @@ impl<'py> Answer<'py> {
     }
 
     pub(crate) fn new(py: Python<'py>, computed: Computed) -> Self {
-        let origin =
-            |one: Generator| Origin(one.birth.into(), one.death.map(Into::into), one.cycle);
+        let origin = |one: Generator| Origin(one.birth, one.death, one.cycle);
         let origins = |dimension: Vec<Generator>| dimension.into_iter().map(origin).collect();
         Self(
             dimensions(py, computed.diagram),
@@ -113,8 +110,8 @@ impl Parts<'_> {
             }
             let generator = |(&bar, Origin(birth, death, cycle)): (&Bar, Origin)| Generator {
                 bar,
-                birth: birth.into(),
-                death: death.map(Into::into),
+                birth,
+                death,
                 cycle,
             };
             admit(given.iter().map(|bars| bars.len()).sum(), size_of::<Generator>(), INPUT)?;

@@ -6,6 +6,7 @@ mod answer;
 mod arrays;
 mod built;
 mod collections;
+mod complex;
 mod diagrams;
 mod distances;
 mod figures;
@@ -30,6 +31,7 @@ fn _lamph(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     built::register(module)?;
     collections::register(module)?;
+    complex::register(module)?;
     diagrams::register(module)?;
     distances::register(module)?;
     figures::register(module)?;

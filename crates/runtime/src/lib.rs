@@ -42,7 +42,7 @@ pub use fallible::is_fallible;
 pub use halt::{Halt, MayHalt, Purpose};
 pub use pool::pool_builder;
 pub use simd::SimdLevel;
-pub use threads::{grain, sequentially};
+pub use threads::{grain, sequentially, sort_by_key};
 pub use vector::BudgetVec;
 
 #[cfg(doctest)]

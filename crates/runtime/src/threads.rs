@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::mem::DropGuard;
 
+use rayon::slice::ParallelSliceMut;
+
 thread_local! {
     static SEQUENTIAL: Cell<bool> = const { Cell::new(false) };
 }
@@ -20,6 +22,17 @@ pub fn grain(nanoseconds: usize) -> usize {
         return usize::MAX;
     }
     WORTH_A_THREAD.div_ceil(nanoseconds.max(1))
+}
+
+/// An unstable sort, on threads if there is work for a few of them. For one result at any number of
+/// threads, items with equal keys must be interchangeable.
+#[inline]
+pub fn sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+    if items.len() > grain(10).saturating_mul(4) {
+        items.par_sort_unstable_by_key(key);
+    } else {
+        items.sort_unstable_by_key(key);
+    }
 }
 
 /// Runs `job` on the calling thread alone, by making every [`grain`] within it the whole job.

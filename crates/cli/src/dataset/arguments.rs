@@ -22,6 +22,8 @@ pub(crate) enum InputFormat {
     Upper,
     /// Rows of two vertices and a value
     Edges,
+    /// Rows of the vertices of a simplex and its value
+    Complex,
     /// DIPHA's distance matrix
     Dipha,
     /// The order of lower, as little-endian 32-bit floats
@@ -48,6 +50,7 @@ impl InputFormat {
                 InputKind::Matrix
             }
             Self::Edges => InputKind::Edges,
+            Self::Complex => InputKind::Complex,
             Self::Image => InputKind::Image,
         }
     }
@@ -93,6 +96,7 @@ impl DataArguments {
         let kind = self.input.unwrap_or(InputFormat::Points);
         let [points, image, edges] = [InputFormat::Points, InputFormat::Image, InputFormat::Edges]
             .map(|other| kind == other);
+        let has_pairs = matches!(kind.kind(), InputKind::Matrix | InputKind::Edges);
         let given = [
             ("columns", !(self.table.columns.is_empty() || points || edges || image)),
             ("group-by", !self.table.group_by.is_empty() && !points),
@@ -102,7 +106,7 @@ impl DataArguments {
             ("numbering", self.numbering.is_some() && !edges),
             ("stack", self.stack && !(points || image)),
             ("vertices", self.vertices.is_some() && !edges),
-            ("vertex-values", self.vertex_values.is_some() && (points || image)),
+            ("vertex-values", self.vertex_values.is_some() && !has_pairs),
         ];
         refuse_unused(&given, "this kind of --input")
     }
@@ -136,7 +140,7 @@ impl DataArguments {
         ];
         match self.input {
             None => &[TABLES, IMAGES],
-            Some(InputFormat::Points | InputFormat::Edges) => &[TABLES],
+            Some(InputFormat::Points | InputFormat::Edges | InputFormat::Complex) => &[TABLES],
             Some(InputFormat::Image) => &[IMAGES, TABLES],
             Some(InputFormat::Matrix | InputFormat::Lower | InputFormat::Upper) => &[MATRICES],
             Some(InputFormat::Dipha) => &[&["dipha", "complex", "bin"]],

@@ -1,4 +1,4 @@
-//! From a file to the clouds, matrices, graphs or images in it.
+//! From a file to the clouds, matrices, graphs, complexes or images in it.
 
 mod arguments;
 
@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use lamph::{Context, PointCloud};
+use lamph::{Context, PointCloud, SimplicialComplex};
 use lamph_io::runtime::{Purpose, Reservation};
 use lamph_io::{
     Array, Content, Lookalike, MatrixFormat, MayHalt, Source, Table, TableOptions, Triangle,
-    extension, read_edges, read_image, read_image_stack, read_matrix, read_npy, read_points,
-    resembles_matrix,
+    extension, read_complex, read_edges, read_image, read_image_stack, read_matrix, read_npy,
+    read_points, resembles_matrix,
 };
 
 pub(crate) use self::arguments::{DataArguments, InputFormat};
@@ -24,6 +24,7 @@ const DATA: Purpose = Purpose { what: "the data of the file", remedy: "split it,
 /// What a diagram is computed from.
 pub(crate) enum Data {
     Flag(lamph::Input<'static>),
+    Complex(SimplicialComplex),
     Image(Array),
     /// One image of a stack, by its index on the first axis.
     Slice(Arc<Array>, usize),
@@ -119,6 +120,7 @@ impl DataArguments {
             InputFormat::Points if self.stack => self.stacked_clouds(source, &mut set),
             InputFormat::Points => self.clouds(source, &mut set),
             InputFormat::Edges => self.graph(source, vertices, &mut set, context),
+            InputFormat::Complex => self.complex(source, &mut set),
             InputFormat::Image => self.images(source, &mut set),
         }?;
         set.pass_over_small(self.min_points.unwrap_or(0));
@@ -225,6 +227,11 @@ impl DataArguments {
         set.hold(matrix.size * matrix.size / 2, 0)?;
         let input = lamph::Input::Matrix(matrix.into_distances()?, vertices.map(<[f64]>::to_vec));
         set.add(Vec::new(), Data::Flag(input), None);
+        Ok(())
+    }
+
+    fn complex(&self, source: &Source, set: &mut Dataset) -> Result<()> {
+        set.add(Vec::new(), Data::Complex(read_complex(source, &self.options())?), None);
         Ok(())
     }
 

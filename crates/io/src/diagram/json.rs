@@ -27,8 +27,8 @@ struct BarOut<'a> {
 
 #[derive(Serialize)]
 struct Place<'a> {
-    birth_rows: [usize; 2],
-    death_rows: Option<[usize; 2]>,
+    birth_rows: &'a [usize],
+    death_rows: Option<&'a [usize]>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     cycle: &'a [usize],
 }
@@ -40,8 +40,8 @@ struct BarIn {
     birth: f64,
     #[serde(with = "real")]
     death: f64,
-    birth_rows: Option<[usize; 2]>,
-    death_rows: Option<[usize; 2]>,
+    birth_rows: Option<Vec<usize>>,
+    death_rows: Option<Vec<usize>>,
     #[serde(default)]
     cycle: Vec<usize>,
 }
@@ -71,8 +71,8 @@ pub(super) fn write(out: &mut dyn Write, computed: &Computed, named: bool) -> io
     for (at, (dim, Bar { birth, death })) in computed.diagram.bars().enumerate() {
         write!(out, "{}\n    ", if at == 0 { "" } else { "," })?;
         let place = generators.next().map(|generator| Place {
-            birth_rows: generator.birth,
-            death_rows: generator.death,
+            birth_rows: &generator.birth,
+            death_rows: generator.death.as_deref(),
             cycle: &generator.cycle,
         });
         serde_json::to_writer(&mut *out, &BarOut { dim, birth, death, place })?;

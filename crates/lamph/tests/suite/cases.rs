@@ -23,6 +23,7 @@ fn run(input: &Value) -> Result<Diagram, Error> {
         (Context::default(), |name: &str| input[name].as_u64().map(|value| value as usize));
     let filter = match (input["action"].as_str(), whole("k").map(Neighbours::Count)) {
         (Some("cknn"), Some(k)) => Filter::Cknn(k),
+        (Some("alpha"), _) => Filter::Alpha,
         (_, Some(k)) => Filter::Dtm(k),
         _ => Filter::Rips,
     };
@@ -79,12 +80,20 @@ fn required(id: &str) -> &'static [&'static str] {
 
 fn check(file: &str) -> usize {
     let cases: Vec<Value> = serde_json::from_str(file).unwrap();
-    let is_flag = |case: &&Value| {
+    let is_diagram = |case: &&Value| {
         let kind = case["input"].get("action").unwrap_or(&case["op"]).as_str().unwrap();
-        ["diagram_points", "diagram_matrix", "diagram_edges", "dtm", "cknn", "condensed_matrix"]
-            .contains(&kind)
+        [
+            "diagram_points",
+            "diagram_matrix",
+            "diagram_edges",
+            "dtm",
+            "cknn",
+            "alpha",
+            "condensed_matrix",
+        ]
+        .contains(&kind)
     };
-    for case in cases.iter().filter(is_flag) {
+    for case in cases.iter().filter(is_diagram) {
         let (id, expect) = (case["id"].as_str().unwrap(), &case["expect"]);
         match (run(&case["input"]), expect["dims"].as_object()) {
             (Err(error), _) => required(id)
@@ -101,7 +110,7 @@ fn check(file: &str) -> usize {
             }
         }
     }
-    cases.iter().filter(is_flag).count()
+    cases.iter().filter(is_diagram).count()
 }
 
 #[test]
@@ -110,6 +119,6 @@ fn awkward_inputs() {
 }
 
 #[test]
-fn rips_and_dtm_agree_with_gudhi() {
-    assert_eq!(check(include_str!("../../../../fixtures/diagrams.json")), 16);
+fn rips_dtm_and_alpha_agree_with_gudhi() {
+    assert_eq!(check(include_str!("../../../../fixtures/diagrams.json")), 24);
 }

@@ -175,8 +175,9 @@ proptest! {
     }
 
     #[test]
-    fn rips_moves_at_most_twice_the_hausdorff_distance(
+    fn rips_and_alpha_move_at_most_twice_the_hausdorff_distance(
         (points, mut other, _) in shaken(),
+        filter in prop::sample::select(vec![Filter::Rips, Filter::Alpha]),
         dropped in 0..4usize,
     ) {
         other.truncate(other.len() - dropped);
@@ -186,7 +187,23 @@ proptest! {
             )
         };
         let hausdorff = reach(&points, &other).max(reach(&other, &points));
-        prop_assert!(change(&points, &other, Filter::Rips) <= 2.0 * hausdorff + ROUNDING);
+        prop_assert!(change(&points, &other, filter) <= 2.0 * hausdorff + ROUNDING);
+    }
+
+    /// The least shake turns the cubes of a lattice into slivers, whose circumspheres are anywhere.
+    #[test]
+    fn alpha_in_space_moves_at_most_twice_as_far_as_the_points(
+        steps in vec(([0..4u8, 0..4u8, 0..4u8], [-1.0..1.0, -1.0..1.0, -1.0..1.0]), 12..150),
+        exponent in -16.0..-0.5,
+    ) {
+        let delta = 10f64.powf(exponent);
+        let alpha = |shake: f64| {
+            let point = |(node, step): &([u8; 3], [f64; 3])| [0, 1, 2].map(|k| f64::from(node[k]) + shake * step[k]);
+            let points = PointCloud::from_rows(steps.iter().map(point)).unwrap();
+            let settings = Settings { max_dim: 2, ..Filter::Alpha.into() };
+            lamph::diagram(&points, &settings, &Context::default()).unwrap()
+        };
+        prop_assert!(distance(&alpha(0.0), &alpha(delta / 3f64.sqrt())) <= 2.0 * delta + ROUNDING);
     }
 
     #[test]

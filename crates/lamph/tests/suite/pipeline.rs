@@ -256,21 +256,29 @@ fn a_budget_that_runs_out_on_the_way_is_an_error() {
 fn every_stage_reports_and_can_be_cancelled() {
     let [_, lambda_dtm, _, rips, _, gaussian, soft] = every_filter();
     let voids = Settings { max_dim: 2, ..rips.into() };
+    let alpha = Settings { generators: true, ..Filter::Alpha.into() };
     let stages = [
-        (lambda_dtm.into(), "Voronoi cells"),
-        (lambda_dtm.into(), "neighbours"),
-        (gaussian.into(), "median"),
-        (soft.into(), "kernel"),
-        (rips.into(), "edges"),
-        (rips.into(), "persistence"),
-        (voids, "persistence"),
+        (lambda_dtm.into(), 2, "Voronoi cells"),
+        (lambda_dtm.into(), 2, "neighbours"),
+        (gaussian.into(), 2, "median"),
+        (soft.into(), 2, "kernel"),
+        (rips.into(), 3, "edges"),
+        (rips.into(), 3, "persistence"),
+        (voids, 2, "persistence"),
+        (rips.into(), 2, "triangulation"),
+        (rips.into(), 2, "persistence"),
+        (alpha, 2, "cycles"),
+        (alpha, 3, "triangulation"),
+        (alpha, 3, "sorting"),
+        (alpha, 3, "reduction"),
+        (alpha, 3, "cycles"),
     ];
-    for (options, stage) in stages {
+    for (options, dim, stage) in stages {
         let flag = Arc::new(AtomicBool::new(false));
         let context = Context::default().with_cancellation(flag.clone());
         let context = context
             .with_progress(move |progress| _ = flag.fetch_or(progress.stage == stage, Relaxed));
-        let result = lamph::diagram(&uniform(0, 300, 2), &options, &context);
+        let result = lamph::diagram(&uniform(0, 300, dim), &options, &context);
         assert_eq!(result.as_ref().err().and_then(Error::halt), Some(&Halt::Cancelled), "{stage}");
     }
 }

@@ -3,43 +3,12 @@
 use lamph_filtrations::{Edge, Filtration, Storage};
 use lamph_runtime::{BudgetVec, Context, Halt, grain};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::WORK;
 use super::ledger::Interval;
 use super::sparse::Adjacency;
-use crate::{Bar, Error, Field};
-
-/// A bar of a flag filtration, and where in the input it comes from.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Generator {
-    /// The bar.
-    pub bar: Bar,
-    /// The ends of the edge whose value is the birth; in dimension 0, one vertex twice.
-    pub birth: [usize; 2],
-    /// The ends of the edge whose value is the death, if the class dies.
-    pub death: Option<[usize; 2]>,
-    /// In dimension 1, the vertices in turn of a cycle that exists from the birth and bounds nothing
-    /// before the death: one with the fewest edges through the birth edge. Otherwise empty.
-    pub cycle: Vec<usize>,
-}
-
-impl Generator {
-    /// Replaces each vertex `v` by `rows[v]`, for a filtration of a selection of rows.
-    ///
-    /// # Panics
-    ///
-    /// If `rows` is too short to have an entry for one of the vertices.
-    pub fn renumber(&mut self, rows: &[usize]) {
-        for vertex in &mut self.cycle {
-            *vertex = rows[*vertex];
-        }
-        for ends in [&mut self.birth].into_iter().chain(&mut self.death) {
-            *ends = ends.map(|vertex| rows[vertex]);
-            ends.sort_unstable();
-        }
-    }
-}
+use crate::paths::Search;
+use crate::{Error, Field, Generator};
 
 /// For each dimension, the generators of the bars of [`diagram`](crate::diagram()), in their order.
 ///
@@ -94,14 +63,14 @@ fn describe(
     intervals.sort_unstable_by(|x, y| x.bar().longest_first(&y.bar()).then(x.birth.cmp(&y.birth)));
     intervals.truncate(count);
     // Each has its generator, and a place in three lists of cycles on their way from the threads.
-    let each = size_of::<Generator>() + 3 * size_of::<Vec<usize>>();
+    let each = Generator::BYTES + 3 * size_of::<Vec<usize>>();
     let _generators = context.reserve_each(intervals.len(), each, WORK)?;
     let cycles = if dim == 1 {
         cycles(filtration, &intervals, context)?
     } else {
         vec![Vec::new(); intervals.len()]
     };
-    let ends = |edge: Edge| [edge.b as usize, edge.a as usize];
+    let ends = |edge: Edge| vec![edge.b as usize, edge.a as usize];
     let generator = |(interval, cycle): (&Interval, _)| Generator {
         bar: interval.bar(),
         birth: ends(interval.birth),
@@ -147,45 +116,14 @@ fn shortest_cycles(
     context: &Context,
     neighbours: impl Fn(u32, Edge, &mut dyn FnMut(u32)) + Sync,
 ) -> Result<Vec<Vec<usize>>, Halt> {
-    const UNSEEN: u32 = u32::MAX;
     let stage = context.stage("cycles", loops.len());
-    let search = |parents: &mut [u32], &Interval { birth, .. }: &Interval| {
-        let mut queue = vec![birth.a];
-        let mut head = 0;
-        parents[birth.a as usize] = birth.a;
-        while parents[birth.b as usize] == UNSEEN {
-            let vertex = queue[head];
-            neighbours(vertex, birth, &mut |other| {
-                if parents[other as usize] == UNSEEN {
-                    parents[other as usize] = vertex;
-                    queue.push(other);
-                }
-            });
-            head += 1;
-            context.check()?;
-        }
-        let parent =
-            |&vertex: &usize| (vertex != birth.a as usize).then(|| parents[vertex] as usize);
-        let cycle = BudgetVec::collect(
-            std::iter::successors(Some(birth.b as usize), parent),
-            WORK,
-            context,
-        );
-        for vertex in queue {
-            parents[vertex as usize] = UNSEEN;
-        }
-        stage.advance(1).and(cycle).map(BudgetVec::into_vec)
-    };
-    // A cancelled search leaves marks behind, so the next must not start.
-    let start = || -> Result<_, Halt> {
-        // The queue grows by doubling.
-        let queue = context.reserve_each(n, 2 * size_of::<u32>(), WORK)?;
-        Ok((BudgetVec::filled(n, UNSEEN, WORK, context)?, queue))
-    };
-    let each = loops.par_iter().with_min_len(grain(2000)).map_init(start, |state, interval| {
-        let (parents, _) = state.as_mut().map_err(|halt| halt.clone())?;
-        context.check()?;
-        search(parents, interval)
+    let start = || Search::new(n, context);
+    let each = loops.par_iter().with_min_len(grain(2000)).map_init(start, |search, interval| {
+        let birth = interval.birth;
+        let search = search.as_mut().map_err(|halt| halt.clone())?;
+        let earlier = |vertex, visit: &mut dyn FnMut(u32)| neighbours(vertex, birth, visit);
+        let cycle = search.shortest_path([birth.a, birth.b], earlier, context)?;
+        stage.advance(1).map(|()| cycle)
     });
     each.collect()
 }

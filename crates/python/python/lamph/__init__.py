@@ -2,11 +2,12 @@
 
 from . import plot
 from ._built import FilterFunction, FlagComplex
+from ._complex import diagram_from_complex
 from ._compute import diagram, diagram_from_edges, diagram_from_matrix, diagrams, dissimilarity
 from ._diagram import Diagram, Generator
 from ._distances import Matching, bottleneck, matching, nearest, pairwise, wasserstein
 from ._files import load, save
-from ._filtrations import DTM, CkNN, Filtration, Gaussian, Lambda, LambdaDTM, Rips
+from ._filtrations import DTM, Alpha, CkNN, Filtration, Gaussian, Lambda, LambdaDTM, Rips
 from ._geometry import hausdorff, mds
 from ._images import Volume, diagram_from_image, diagrams_from_images
 from ._kernel import GaussianKernel, LambdaKernel
@@ -22,6 +23,7 @@ from ._vectors import BettiCurve, Entropy, Histogram, Landscape, PersistenceImag
 
 __all__ = [
     "DTM",
+    "Alpha",
     "BettiCurve",
     "CkNN",
     "Diagram",
@@ -51,6 +53,7 @@ __all__ = [
     "bottleneck",
     "compare_summaries",
     "diagram",
+    "diagram_from_complex",
     "diagram_from_edges",
     "diagram_from_image",
     "diagram_from_matrix",

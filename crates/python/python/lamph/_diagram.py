@@ -16,11 +16,13 @@ from ._arrays import Floats, as_rows
 class Generator(NamedTuple):
     """Where a bar comes from, in rows of the input."""
 
-    #: The ends of the edge whose value is the birth; in dimension 0, one vertex twice.
-    birth: tuple[int, int]
-    #: The ends of the edge whose value is the death; None if the class never dies.
-    death: tuple[int, int] | None
-    #: For a loop, the rows of a short cycle around it, in turn. Otherwise empty.
+    #: The simplex whose value is the birth. Except for `Alpha` it is an edge, or in dimension 0
+    #: one vertex twice.
+    birth: tuple[int, ...]
+    #: Likewise for the death; None if the class never dies.
+    death: tuple[int, ...] | None
+    #: For a loop, the rows of a short cycle around it, in turn. For a cavity of `Alpha`, the rows
+    #: that line it. Otherwise empty.
     cycle: NDArray[np.intp]
 
 
@@ -116,7 +118,7 @@ def assemble(answer: _lamph._Answer) -> Diagram:
     if origins is not None:
         diagram.generators = [
             [
-                Generator(birth, death, np.array(cycle, dtype=np.intp))
+                Generator(tuple(birth), tuple(death) if death else None, np.array(cycle, np.intp))
                 for birth, death, cycle in rows
             ]
             for rows in origins

@@ -82,6 +82,16 @@ class Rips(Filtration):
 
 
 @dataclass
+class Alpha(Filtration):
+    """Balls that grow around points in the plane or in space. It takes millions of points.
+
+    Values are the balls' diameters, so H0 is that of `Rips`. GUDHI's are squared radii.
+    """
+
+    _name = "alpha"
+
+
+@dataclass
 class DTM(Filtration):
     """Weighted by the distance to measure, as in GUDHI.
 

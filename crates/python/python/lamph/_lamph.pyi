@@ -7,7 +7,7 @@ from ._progress import Report
 __version__: str
 
 _Named = dict[str, Any]
-_Origin = tuple[tuple[int, int], tuple[int, int] | None, list[int]]
+_Origin = tuple[Sequence[int], Sequence[int] | None, list[int]]
 _Answer = tuple[list[Floats], Provenance | None, list[list[_Origin]] | None, list[int] | None]
 
 class Holds:
@@ -28,6 +28,9 @@ class Provenance:
 
 def defaults() -> dict[str, Any]: ...
 def threads(count: int | None) -> int: ...
+def compute_complex(
+    vertices: Floats, lengths: Floats, values: Floats, settings: _Named, progress: Report | None
+) -> _Answer: ...
 def compute(
     holds: Holds,
     array: Floats,

@@ -22,7 +22,7 @@ fn rank(input: &Bifiltration, dim: usize, from: (f64, f64), to: (f64, f64)) -> u
     let list = EdgeList::new(function.len(), &edges, Some(&vertices), &context).unwrap();
     let filtration = Filtration::from_edges(list, Some(1.0), &context).unwrap();
     let complex = Complex::from_flag(&filtration, dim + 1, &context).unwrap();
-    let diagram = complex.diagram(dim, Field::default(), &context).unwrap();
+    let diagram = complex.plain_diagram(dim, Field::default(), &context).unwrap();
     diagram[dim].iter().filter(|bar| bar.birth == 0.0 && bar.death.is_infinite()).count()
 }
 

@@ -84,6 +84,7 @@ impl ComputeArguments {
         Ok(lamph::batch(&set.items, context, |item: &Item, context| {
             let input: Input = match &item.data {
                 Data::Flag(input) => input.clone(),
+                Data::Complex(complex) => complex.into(),
                 Data::Image(array) => Image::new(&array.values[..], &array.shape)?.into(),
                 Data::Slice(stack, index) => {
                     let len = stack.values.len() / stack.shape[0];

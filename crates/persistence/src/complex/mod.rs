@@ -1,11 +1,14 @@
-//! Explicit filtered complexes, and the reduction of their boundary matrices.
+//! Filtered complexes of any cells.
+
+mod plain;
 
 use std::collections::{BTreeMap, HashMap};
 
 use lamph_filtrations::Filtration;
 use lamph_runtime::{BudgetVec, Context, Purpose};
 
-use crate::{Bar, Diagram, Error, Field, MAX_DIM};
+use crate::reduction::{self, Layers};
+use crate::{Diagram, Error, Field, MAX_DIM};
 
 const CELLS: Purpose =
     Purpose { what: "the explicit complex", remedy: "set a `threshold`, or lower `max_dim`" };
@@ -19,8 +22,8 @@ struct ListedCell {
 
 /// A filtered cell complex, with every cell and its boundary listed.
 ///
-/// Its diagram comes from the standard reduction with clearing (Chen and Kerber's twist). That
-/// suits any complex, and is the reference against which the faster algorithms are tested.
+/// Its diagram comes from the reduction of its boundary matrix, with clearing. For simplices, a
+/// [`SimplicialComplex`](lamph_filtrations::SimplicialComplex) is smaller and finds the faces itself.
 ///
 /// ```
 /// use lamph_persistence::geometry::Context;
@@ -40,9 +43,6 @@ pub struct Complex {
     cells: Vec<ListedCell>,
 }
 
-/// A column of the boundary matrix: coefficients by position in the filtration.
-type Column = BTreeMap<usize, u32>;
-
 /// The simplices of one dimension, by their ascending vertices, each with the index of its cell.
 type Layer = BTreeMap<Vec<u32>, usize>;
 
@@ -51,20 +51,6 @@ fn simplex_bytes(dim: usize) -> usize {
     // A vector that doubles, and a node of a B-tree, may be about half empty.
     let places = 2 * (size_of::<ListedCell>() + size_of::<(Vec<u32>, usize)>());
     places + (dim + 1) * (size_of::<(usize, i32)>() + size_of::<u32>())
-}
-
-fn add_multiple(
-    column: &mut Column,
-    factor: u32,
-    terms: impl Iterator<Item = (usize, u32)>,
-    field: Field,
-) {
-    for (row, coefficient) in terms {
-        match field.add_product(column.get(&row).copied().unwrap_or(0), factor, coefficient) {
-            0 => column.remove(&row),
-            sum => column.insert(row, sum),
-        };
-    }
 }
 
 impl Complex {
@@ -178,53 +164,84 @@ impl Complex {
         if max_dim > MAX_DIM {
             return Err(Error::MaxDim(max_dim));
         }
-        // The sort is stable, so faces stay before the cells that they bound.
-        let mut order = BudgetVec::collect(0..self.len(), CELLS, context)?;
-        order.sort_by(|&a, &b| self.cells[a].value.total_cmp(&self.cells[b].value));
-        let mut position = BudgetVec::zeroed(self.len(), CELLS, context)?;
-        for (at, &cell) in order.iter().enumerate() {
-            position[cell] = at;
-        }
-        let cell = |at: usize| &self.cells[order[at]];
-        let boundary =
-            |at| cell(at).boundary.iter().map(|&(face, sign)| (position[face], field.reduce(sign)));
+        reduction::diagram(
+            &self.by_dimension(max_dim + 1, field, context)?,
+            max_dim,
+            field,
+            context,
+        )
+    }
 
-        let stage = context.stage("reduction", order.len());
-        let mut bars = Vec::from_fn(max_dim + 1, |_| BudgetVec::new(CELLS, context));
-        // The terms of the reduced columns, and for each row those of the column that ends in it.
-        let mut reduced = BudgetVec::<(usize, u32)>::new(CELLS, context);
-        let mut by_pivot = BudgetVec::filled(self.len(), 0..0, CELLS, context)?;
-        for dim in (0..=max_dim + 1).rev() {
-            for at in (0..order.len()).filter(|&at| cell(at).dim == dim) {
-                stage.advance(1)?;
-                let mut column = Column::new();
-                for (face, sign) in boundary(at) {
-                    add_multiple(&mut column, sign, boundary(face), field);
-                }
-                if !column.is_empty() {
-                    return Err(Error::NotACycle { cell: order[at] });
-                }
-                // Clearing: a cell that is the pivot of a higher column would reduce to zero.
-                if !by_pivot[at].is_empty() {
-                    continue;
-                }
-                add_multiple(&mut column, 1, boundary(at), field);
-                while let Some((&pivot, &own)) = column.last_key_value()
-                    && let other @ &[.., (_, last)] = &reduced[by_pivot[pivot].clone()]
-                {
-                    let factor = field.add_product(0, own, field.negative_inverse(last));
-                    add_multiple(&mut column, factor, other.iter().copied(), field);
-                    context.check()?;
-                }
-                if let Some((&pivot, _)) = column.last_key_value() {
-                    bars[dim - 1].push(Bar::new(cell(pivot).value, cell(at).value))?;
-                    by_pivot[pivot] = reduced.len()..reduced.len() + column.len();
-                    reduced.extend(column)?;
-                } else if dim <= max_dim {
-                    bars[dim].push(Bar::new(cell(at).value, f64::INFINITY))?;
-                }
-            }
+    /// The cells up to dimension `top`, checked to have cycles as their boundaries.
+    fn by_dimension(&self, top: usize, field: Field, context: &Context) -> Result<Sorted, Error> {
+        if self.len() >= u32::MAX as usize {
+            return Err(crate::error::out_of_indices(&self.cells, CELLS).into());
         }
-        Ok(Diagram::from_valid(bars.into_iter().map(BudgetVec::into_vec).collect()))
+        let mut layers = Vec::from_fn(top + 1, |_| SortedLayer {
+            values: BudgetVec::new(CELLS, context),
+            ends: BudgetVec::new(CELLS, context),
+            terms: BudgetVec::new(CELLS, context),
+        });
+        let mut places = BudgetVec::zeroed(self.len(), CELLS, context)?;
+        let mut sum = BudgetVec::new(CELLS, context);
+        for (index, cell) in self.cells.iter().enumerate().filter(|(_, cell)| cell.dim <= top) {
+            context.check()?;
+            sum.clear();
+            for (face, outer) in cell.terms(field) {
+                let inner = self.cells[face].terms(field);
+                sum.extend(
+                    inner.map(|(ridge, inner)| (ridge, field.add_product(0, outer, inner))),
+                )?;
+            }
+            if collected(&mut sum, field).next().is_some() {
+                return Err(Error::NotACycle { cell: index });
+            }
+            sum.clear();
+            sum.extend(cell.terms(field))?;
+            let layer = &mut layers[cell.dim];
+            places[index] = layer.values.len() as u32;
+            layer.values.push(cell.value)?;
+            layer
+                .terms
+                .extend(collected(&mut sum, field).map(|(face, sum)| (places[face], sum)))?;
+            layer.ends.push(layer.terms.len())?;
+        }
+        Ok(Sorted(layers))
+    }
+}
+
+impl ListedCell {
+    fn terms(&self, field: Field) -> impl Iterator<Item = (usize, u32)> {
+        self.boundary.iter().map(move |&(face, incidence)| (face, field.reduce(incidence)))
+    }
+}
+
+/// The sum of the coefficients of each cell, where that is not 0.
+fn collected(terms: &mut [(usize, u32)], field: Field) -> impl Iterator<Item = (usize, u32)> {
+    terms.sort_unstable();
+    let add = move |sum, &(_, coefficient): &(usize, u32)| field.add_product(sum, 1, coefficient);
+    let sums =
+        terms.chunk_by(|a, b| a.0 == b.0).map(move |run| (run[0].0, run.iter().fold(0, add)));
+    sums.filter(|&(_, sum)| sum != 0)
+}
+
+/// A [`Complex`] over one field, with its cells numbered within each dimension.
+struct Sorted(Vec<SortedLayer>);
+
+struct SortedLayer {
+    values: BudgetVec<f64>,
+    /// Where the `terms` of each cell's boundary end.
+    ends: BudgetVec<usize>,
+    terms: BudgetVec<(u32, u32)>,
+}
+
+impl Layers for Sorted {
+    fn values(&self, dim: usize) -> &[f64] {
+        &self.0[dim].values
+    }
+
+    fn boundary(&self, dim: usize, cell: usize, _: Field) -> impl Iterator<Item = (u32, u32)> {
+        let SortedLayer { ends, terms, .. } = &self.0[dim];
+        terms[cell.checked_sub(1).map_or(0, |before| ends[before])..ends[cell]].iter().copied()
     }
 }
