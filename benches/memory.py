@@ -99,6 +99,13 @@ def calls(make: Inputs) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "sparse DTM", partial(lamph.diagram, large, lamph.DTM(k=3), threshold=reach)
     part = large[: many(30_000)]
     yield "generators", partial(lamph.diagram, part, rips, threshold=3 * reach, generators=True)
+    yield "planar Rips", partial(lamph.diagram, large, rips)
+    yield "alpha", partial(lamph.diagram, part, lamph.Alpha(), generators=True)
+    atoms = make.cloud(many(15_000), 3)
+    yield "alpha in space", partial(lamph.diagram, atoms, "alpha", max_dim=2, generators=True)
+    vertices = np.arange(many(300_000))[:, None]
+    path = [vertices, np.hstack([vertices[:-1], vertices[1:]])]
+    yield "complex", partial(lamph.diagram_from_complex, path, np.arange(2 * len(vertices) - 1))
     yield "landmarks", partial(lamph.diagram, large, lamph.Lambda(partitions=64), landmarks=100)
     yield "wide cloud", partial(lamph.diagram, make.cloud(10, many(100_000)), rips)
     yield "hubs", partial(lamph.diagram_from_edges, many(50_000) + 2, make.hubs(many(50_000)))
@@ -205,6 +212,7 @@ def commands(make: Inputs, folder: Path) -> Iterator[str]:
     for filtration in ("lambda", "lambda-dtm", "rips", "cknn", "gaussian"):
         yield f"diagram cloud.csv --filtration {filtration}"
     yield f"diagram large.csv --filtration rips --threshold {n**-0.5} --cycles --format json"
+    yield "diagram large.csv --filtration alpha"
     yield "diagram large.csv --partitions 64 --landmarks 100"
     yield "diagram hubs.txt --input edges --max-dim 2"
     yield "diagram matrix.npy --input matrix"

@@ -1,7 +1,9 @@
 //! The geometry layer.
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use lamph::geometry::{Context, hausdorff, median_distance, nearest_distances, square, voronoi};
+use lamph::geometry::{
+    Context, Delaunay, hausdorff, median_distance, nearest_distances, square, voronoi,
+};
 use lamph_benches::clouds::uniform;
 
 fn geometry(criterion: &mut Criterion) {
@@ -10,6 +12,12 @@ fn geometry(criterion: &mut Criterion) {
         let points = uniform(n, dim);
         criterion.bench_function(&format!("neighbours/{n}x{dim}/k={k}"), |b| {
             b.iter(|| nearest_distances(&points, k, &context, |d| d[k - 1]).expect("a valid job"))
+        });
+    }
+    for (n, dim) in [(100_000, 2), (20_000, 3)] {
+        let points = uniform(n, dim);
+        criterion.bench_function(&format!("delaunay/{n}x{dim}"), |b| {
+            b.iter(|| Delaunay::new(&points, &context).expect("a valid job"))
         });
     }
     let (points, seeds) = (uniform(1200, 2), uniform(64, 2));

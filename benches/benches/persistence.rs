@@ -1,8 +1,11 @@
 //! The persistence layer.
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use lamph::persistence::{Field, diagram, image_diagram};
-use lamph::{Context, Filter, Flag, Image, Settings};
+use lamph::geometry::Delaunay;
+use lamph::persistence::{
+    Field, PlanarRips, alpha_diagram, complex_diagram, diagram, image_diagram,
+};
+use lamph::{Context, Filter, Flag, Image, Settings, SimplicialComplex};
 use lamph_benches::clouds::{circle, uniform};
 
 fn persistence(criterion: &mut Criterion) {
@@ -34,5 +37,24 @@ fn images(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, persistence, images);
+fn triangulated(criterion: &mut Criterion) {
+    let context = Context::default();
+    let triangulate = |n, dim| Delaunay::new(&uniform(n, dim), &context).expect("a valid job");
+    let plane = triangulate(100_000, 2);
+    criterion.bench_function("alpha/100000x2", |b| {
+        b.iter(|| alpha_diagram(&plane, 1, &context).expect("a valid job"))
+    });
+    let complex = SimplicialComplex::alpha(&triangulate(20_000, 3), &context).expect("a valid job");
+    criterion.bench_function("complex/alpha/20000x3", |b| {
+        b.iter(|| complex_diagram(&complex, 2, Field::default(), &context).expect("a valid job"))
+    });
+    for (name, points) in [("square", uniform(100_000, 2)), ("circle", circle(100_000))] {
+        let rips = PlanarRips::new(&points, &context).expect("a valid job").expect("it is planar");
+        criterion.bench_function(&format!("planar rips/{name}/100000"), |b| {
+            b.iter(|| rips.diagram(1, &context).expect("a valid job"))
+        });
+    }
+}
+
+criterion_group!(benches, persistence, images, triangulated);
 criterion_main!(benches);

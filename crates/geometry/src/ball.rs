@@ -24,20 +24,16 @@ const TO_30_BITS: f64 = (1 << 22) as f64;
 /// greatest result for any `N - 1` of them. The result is that very number, or a greater one.
 #[inline]
 pub fn enclosing_square<const N: usize>(square: impl Fn(usize, usize) -> f64, facets: f64) -> f64 {
-    let Some(weights) = circumcentre::<N>(&square) else { return facets };
-    let mut variance = 0.0;
-    for j in 1..N {
-        for i in 0..j {
-            variance += weights[i] * weights[j] * square(i, j);
-        }
-    }
-    if 4.0 * variance > facets * (1.0 + ROUNDING) { 4.0 * variance } else { facets }
+    let (weights, own) = circumsphere::<N>(square);
+    // A flat simplex gives NaN or infinities, which fail here too.
+    let has_its_centre = weights.iter().all(|&weight| weight > 0.0);
+    if has_its_centre && own > facets * (1.0 + ROUNDING) { own } else { facets }
 }
 
-/// The weights of the circumcentre, if they are all positive.
+/// The weights of the circumcentre, and the squared diameter. That is reliable if all are positive.
 #[inline]
 #[expect(clippy::needless_range_loop, reason = "the indices are those of the mathematics")]
-fn circumcentre<const N: usize>(square: impl Fn(usize, usize) -> f64) -> Option<[f64; N]> {
+pub fn circumsphere<const N: usize>(square: impl Fn(usize, usize) -> f64) -> ([f64; N], f64) {
     // With eᵢ = pᵢ − p₀, they solve Σⱼ 2 (eᵢ · eⱼ) λⱼ = |eᵢ|². Only the upper triangle is kept.
     let mut gram = [[0.0; N]; N];
     let mut weights = [0.0; N];
@@ -64,6 +60,11 @@ fn circumcentre<const N: usize>(square: impl Fn(usize, usize) -> f64) -> Option<
     }
     let mut weights = weights.map(|weight| weight + TO_30_BITS - TO_30_BITS);
     weights[0] = 1.0 - weights[1..].iter().sum::<f64>();
-    // A flat simplex gives NaN or infinities, which fail here too.
-    weights.iter().all(|&weight| weight > 0.0).then_some(weights)
+    let mut variance = 0.0;
+    for j in 1..N {
+        for i in 0..j {
+            variance += weights[i] * weights[j] * square(i, j);
+        }
+    }
+    (weights, 4.0 * variance)
 }

@@ -70,7 +70,7 @@ pub use voronoi::voronoi;
 /// Machinery for the layers above. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::ball::enclosing_square;
+    pub use crate::ball::{circumsphere, enclosing_square};
     pub use crate::checks::{check_len, measure_bounds, on_lengths};
     pub use crate::delaunay::{Cell, Cells, Point, Side, squared_distance};
     pub use crate::dissimilarity::{PANEL, STRIP, padded};

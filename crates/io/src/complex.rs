@@ -46,6 +46,10 @@ pub fn read_complex(source: &Source, options: &TableOptions) -> Result<Simplicia
     })
 }
 
+fn is_padding(field: &str) -> bool {
+    is_gap(field) || field.eq_ignore_ascii_case("nan")
+}
+
 struct Simplex {
     /// Where its vertices end.
     end: usize,
@@ -78,10 +82,11 @@ impl Header {
             if value.is_none() && row.fields().any(is_number) {
                 rows.place = place;
                 return Ok(header);
-            } else if value.is_some() || header.value.is_none() && row.filled() > 1 {
+            } else if row.filled() > 1 {
                 let is_other = |&at: &usize| {
                     at == 0 && row.field(0).is_empty() || named(&["dim", "dimension"], at)
                 };
+                let value = value.or(Some(row.filled() - 1));
                 header = Self { others: (0..row.len()).filter(is_other).collect(), value };
             }
         }
@@ -111,7 +116,7 @@ impl Listed {
             let (columns, value) = header.columns(&row);
             let place = |at: usize| format!("field {}", at + 1);
             let start = this.vertices.len();
-            for at in columns.filter(|&at| !is_gap(row.field(at))) {
+            for at in columns.filter(|&at| !is_padding(row.field(at))) {
                 let Some(vertex) = decimal.parse(row.field(at)).filter(|&v| v as u32 as f64 == v)
                 else {
                     let cause = Cause::bad_value(place(at), row.field(at), "a vertex: 0, 1, 2, …");

@@ -52,5 +52,5 @@ pub fn alpha_generators(
     if delaunay.dim() < 3 {
         return Ok(Plane::new(delaunay, Rule::Alpha, max_dim, context)?.generators()?);
     }
-    reduction::generators(&SimplicialComplex::alpha(delaunay, context)?, max_dim, context)
+    reduction::generators(delaunay, max_dim, context)
 }

@@ -6,8 +6,8 @@ use lamph_runtime::Context;
 
 use crate::{Computed, Error, Filter, InputKind, Provenance, Settings};
 
-/// Below this many points in the plane, the table of edges is as quick for Rips.
-const WORTH_TRIANGULATING: usize = 64;
+/// Below this many uniform points in the plane, the table of edges is as quick for Rips.
+const WORTH_TRIANGULATING: usize = 20;
 
 /// The result for alpha, and for Rips in the plane. Anything else takes a flag filtration.
 pub(crate) fn compute(

@@ -109,7 +109,7 @@ def test_equality_compares_the_bars():
 
 
 def test_a_frame_is_the_csv_file():
-    expected = pandas.read_csv(RELEASED / "diagram.csv", float_precision="round_trip")
+    expected = pandas.read_csv(RELEASED / "diagram.csv")
     pandas.testing.assert_frame_equal(LAMBDA.to_frame(), expected, check_dtype=False)
 
 

@@ -13,6 +13,8 @@ fn examples() -> Sandbox {
     sandbox
         .write("slide.csv", slide.map(|(row, kind)| format!("{row},{kind}\n")).collect::<String>());
     sandbox.write("cells.csv", &cells).write("d.txt", "1\n1.5,1\n1,1.5,1\n");
+    sandbox.write("atoms.csv", "x,y,z\n0,0,0\n1,1,0\n1,0,1\n0,1,1\n");
+    sandbox.write("mesh.txt", "0 0\n1 0\n0 1 2.5\n");
     sandbox.write("scan.png", include_bytes!("../../../io/tests/data/grey.png"));
     sandbox.write("digits.npy", include_bytes!("../../../io/tests/data/fortran-volume.npy"));
     for arguments in [

@@ -88,7 +88,7 @@ fn threads_leave_the_memory_to_the_job() {
     let sandbox = Sandbox::new();
     // The table takes 72 MB.
     sandbox.write("ring.csv", rings(1, 6000, 0.0));
-    let line = "lamph diagram ring.csv --filtration rips --max-dim 0";
+    let line = "lamph diagram ring.csv --filtration gaussian --max-dim 0";
     let expected = sandbox.shell(line).output();
     for cap in ["ulimit -v 1000000", "ulimit -v 200000", "ulimit -d 150000"] {
         for threads in [format!("{line} --threads 64"), format!("RAYON_NUM_THREADS=64 {line}")] {
@@ -146,6 +146,7 @@ fn under_falling_caps_every_command_answers_or_refuses() {
     let pixels = Vec::from_fn(500 * 500, |at| (at * at % 1009) as f64);
     sandbox
         .write("ring.csv", rings(1, 1500, 0.0))
+        .write("wide.csv", rings(1, 10_000, 0.0))
         .write("small.csv", rings(1, 100, 0.0))
         .write("hubs.txt", two_hubs(15_000))
         .write("image.npy", npy(&[500, 500], pixels))
@@ -158,6 +159,8 @@ fn under_falling_caps_every_command_answers_or_refuses() {
         "diagram ring.csv",
         "diagram ring.csv --filtration dtm --cycles --format json",
         "diagram hubs.txt --input edges",
+        "diagram wide.csv --filtration rips",
+        "diagram wide.csv --filtration alpha --cycles --format json",
         "diagram image.npy --input image",
         "loops small.csv",
         "vectorize diagrams --kind landscape --samples 3000 --format npy",

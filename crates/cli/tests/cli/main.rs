@@ -10,6 +10,7 @@ mod loops;
 mod questions;
 mod records;
 mod released;
+mod triangulated;
 mod writing;
 
 use std::fs;

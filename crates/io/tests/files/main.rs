@@ -1,6 +1,7 @@
 //! The readers and writers.
 
 mod arrays;
+mod complexes;
 mod coordinates;
 mod damage;
 mod diagrams;

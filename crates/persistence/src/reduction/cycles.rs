@@ -1,31 +1,33 @@
-//! The simplices behind each bar of a simplicial complex, and its cycle.
+//! The simplices behind each bar of the alpha filtration in space, and its cycle.
 //!
 //! Once the pairs are known, only the boundaries of the simplices that kill need to be reduced (Čufar
 //! and Virk, 2023). Such a column grows outwards from its simplex until all of it exists at the birth,
 //! so it is a cycle that hugs the hole, and that bounds from the death on.
 
 use lamph_filtrations::SimplicialComplex;
+use lamph_geometry::Delaunay;
 use lamph_runtime::{BudgetVec, Context, Halt};
 
+use super::lining::Linings;
 use super::matrix::Matrix;
 use super::reduce::{Reduced, reduce};
 use super::{Class, NONE, Pairing, REDUCTION};
 use crate::paths::Search;
 use crate::{Error, Field, Generator};
 
-/// For each dimension, the generators of the bars in their order. A class above dimension 0 that never
-/// dies gets no cycle.
+/// For each dimension, the generators of the bars of the alpha filtration in their order.
 pub(crate) fn generators(
-    complex: &SimplicialComplex,
+    delaunay: &Delaunay,
     max_dim: usize,
     context: &Context,
 ) -> Result<Vec<Vec<Generator>>, Error> {
-    let pairing = Pairing::new(complex, max_dim, Field::default(), context)?;
-    Ok((0..=max_dim).map(|dim| pairing.generators(dim)).collect::<Result<_, _>>()?)
+    let complex = SimplicialComplex::alpha(delaunay, context)?;
+    let pairing = Pairing::new(&complex, max_dim, Field::default(), context)?;
+    Ok((0..=max_dim).map(|dim| pairing.generators(dim, delaunay)).collect::<Result<_, _>>()?)
 }
 
 impl Pairing<'_, SimplicialComplex> {
-    fn generators(&self, dim: usize) -> Result<Vec<Generator>, Halt> {
+    fn generators(&self, dim: usize, delaunay: &Delaunay) -> Result<Vec<Generator>, Halt> {
         let mut classes = BudgetVec::collect(self.classes(dim), REDUCTION, self.context)?;
         let mut memory = self.context.reserve_each(classes.len(), Generator::BYTES, REDUCTION)?;
         let cell = |dim: usize, rank: u32| self.layers[dim].cells[rank as usize] as usize;
@@ -33,16 +35,19 @@ impl Pairing<'_, SimplicialComplex> {
         classes.sort_by_cached_key(|class| cell(dim, class.birth));
         let reduced = (dim > 0).then(|| self.reduce_boundaries(dim + 1)).transpose()?;
         let mut loops = (dim == 1).then(|| Loops::new(self)).transpose()?;
+        let linings = (dim == 2).then(|| Linings::new(self.complex, delaunay, self.context));
+        let mut linings = linings.transpose()?;
         let stage = self.context.stage("cycles", classes.len());
         let generator = |&Class { bar, birth, death }: &Class| {
             let mut cycle = Vec::new();
             if let Some(reduced) = reduced.as_ref().filter(|_| death != NONE) {
                 let rows = reduced.rows(self.reversed(dim, birth)).iter();
                 let simplices = rows.map(|&row| cell(dim, self.reversed(dim, row)));
-                cycle = match &mut loops {
-                    Some(loops) => loops.tighten(birth, simplices)?,
-                    None => self.lining(dim, simplices)?,
-                };
+                if let Some(loops) = &mut loops {
+                    cycle = loops.tighten(birth, simplices)?;
+                } else if let Some(linings) = &mut linings {
+                    cycle = linings.rows(bar.birth, simplices)?;
+                }
             }
             memory.grow(size_of_val(&cycle[..]))?;
             stage.advance(1)?;
@@ -72,21 +77,6 @@ impl Pairing<'_, SimplicialComplex> {
         };
         let matrix = Matrix::from_entries(layer.len(), entries, self.field, self.context)?;
         reduce(matrix, &columns, self.layers[dim - 1].len(), self.context)
-    }
-
-    /// The vertices of some simplices, ascending.
-    fn lining(
-        &self,
-        dim: usize,
-        simplices: impl Iterator<Item = usize>,
-    ) -> Result<Vec<usize>, Halt> {
-        let vertices = simplices.flat_map(|simplex| self.complex.vertices(dim, simplex));
-        let mut vertices = BudgetVec::collect(vertices, REDUCTION, self.context)?;
-        vertices.sort_unstable();
-        let mut vertices = vertices.into_vec();
-        vertices.dedup();
-        vertices.shrink_to_fit();
-        Ok(vertices)
     }
 }
 

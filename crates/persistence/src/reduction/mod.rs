@@ -17,6 +17,7 @@
 mod column;
 mod cycles;
 mod graph;
+mod lining;
 mod matrix;
 mod reduce;
 

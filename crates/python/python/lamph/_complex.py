@@ -23,7 +23,7 @@ def _is_block(item: Any) -> bool:
 
 def _flatten(simplices: Iterable[Any]) -> tuple[Floats, Floats]:
     """Return the vertices end to end, and how many each simplex has."""
-    items = [simplices] if _is_block(simplices) else list(simplices)
+    items: list[Any] = [simplices] if _is_block(simplices) else list(simplices)
     if items and _is_block(items[0]):
         blocks = [as_floats(block, "an array of simplices") for block in items]
         if all(map(_is_block, blocks)):
@@ -31,6 +31,9 @@ def _flatten(simplices: Iterable[Any]) -> tuple[Floats, Floats]:
             vertices = np.concatenate([block.ravel() for block in blocks])
             return vertices, np.repeat(sizes.astype(np.float64), counts)
     try:
+        # NumPy would read each character of a text as a number.
+        if not {str, bytes}.isdisjoint(map(type, items)):
+            raise TypeError
         lengths = np.fromiter(map(len, items), np.float64, len(items))
         return np.fromiter(chain.from_iterable(items), np.float64, int(lengths.sum())), lengths
     except (TypeError, ValueError) as error:

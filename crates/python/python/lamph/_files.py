@@ -40,7 +40,7 @@ def _parts(diagram: Diagram) -> _lamph._Answer:
     if not isinstance(diagram, Diagram):
         kind = type(diagram).__name__
         raise ValueError(f"a {kind} is not a Diagram; make one with Diagram.from_arrays")
-    origins = [
+    origins: list[list[_lamph._Origin]] = [
         [(birth, death, cycle.tolist()) for birth, death, cycle in generators]
         for generators in diagram.generators or []
     ]
