@@ -1,82 +1,88 @@
-"""Count the loops of random scenes, beside the usual rule on diagrams, and print two tables."""
+"""Count the loops of random scenes and of clouds with none, beside two rivals."""
 
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterator
-from functools import partial
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from multiprocessing import get_context
 
+import blanks
 import numpy as np
 import scenes
-from numpy.random import Generator
 from scenes import Scene
 
 import lamph
 
-RIVALS = {"Rips": lamph.Rips(), "DTM": lamph.DTM(), "CkNN": lamph.CkNN(), "Λ": lamph.Lambda()}
-KINDS: dict[str, Callable[[Generator], Scene]] = {
-    "rings": scenes.rings,
-    "rings in 3-D": partial(scenes.rings, dim=3),
-    "rings in 10-D": partial(scenes.rings, dim=10),
-    "nested rings": scenes.nested,
-    "open arcs": partial(scenes.rings, turn=0.75),
-}
+LEVEL = 0.05
+WITH = {**scenes.TUNED, **scenes.UNTOUCHED}
+WITHOUT = {**blanks.TUNED, **blanks.UNTOUCHED}
 
 
-def long_bars(scene: Scene, filtration: lamph.Filtration) -> int:
-    """Return the number of loops more than half as long as the longest, as the Λ paper counts."""
-    lengths = np.diff(lamph.diagram(scene.points, filtration)[1]).ravel()
-    return int(np.sum(lengths > lengths.max(initial=0) / 2))
-
-
-def in_place(scene: Scene, found: list[lamph.Loop]) -> bool:
-    """Whether each true centre has a found one within a quarter of its shorter semi-axis."""
-    return all(
+def by_loops(scene: Scene) -> bool:
+    """Whether the count is right, with a centre within a quarter of each true radius."""
+    found = lamph.loops(scene.points, level=LEVEL)
+    return len(found) == scene.count and all(
         any(np.linalg.norm(loop.centre - centre) < radius / 4 for loop in found)
-        for centre, radius in zip(scene.centres, scene.radii)
+        for centre, radius in scene.places
     )
 
 
-def counts(first: int, draws: int) -> Iterator[str]:
-    """Yield the share of scenes that each method gets right."""
-    yield f"| Scenes | Draws | loops, with centres | {' | '.join(RIVALS)} |"
-    yield "|---" * (3 + len(RIVALS)) + "|"
-    for name, draw in KINDS.items():
-        right = []
-        for seed in range(first, first + (draws if name == "rings" else max(1, draws // 6))):
-            scene = draw(np.random.default_rng(seed))
-            found, truth = lamph.loops(scene.points, seed=seed), len(scene.radii)
-            rivals = [long_bars(scene, filtration) == truth for filtration in RIVALS.values()]
-            right.append([len(found) == truth and in_place(scene, found), *rivals])
-        shares = " | ".join(f"{share:.2f}" for share in np.mean(right, axis=0))
-        yield f"| {name} | {len(right)} | {shares} |"
+def by_universal_null(scene: Scene) -> bool:
+    """Whether Rips has the right count, by Bobrowski and Skraba's test with Bonferroni's bound."""
+    bars = lamph.diagram(scene.points, lamph.Rips())[1]
+    ratios = np.log(bars[:, 1] / bars[:, 0])
+    if not len(ratios):
+        return scene.count == 0
+    values = np.log(ratios) - np.log(ratios).mean() - np.euler_gamma
+    return bool(np.sum(np.exp(-np.exp(values)) < LEVEL / len(bars)) == scene.count)
 
 
-def alarms(first: int, draws: int) -> Iterator[str]:
-    """Yield how many featureless clouds, of log-uniform size from 200 to 5,000, show a loop."""
-    yield "| Cloud | Draws | False alarms |"
-    yield "|---|---|---|"
-    for kind in ("uniform", "gaussian", "blobs"):
-        for dim in (2, 3):
-            raised = 0
-            for seed in range(first, first + draws):
-                random = np.random.default_rng([seed, dim])
-                scene = scenes.featureless(random, kind, int(200 * 25 ** random.random()), dim)
-                raised += bool(lamph.loops(scene.points, seed=seed))
-            yield f"| {kind}, {dim}-D | {draws} | {raised} |"
+def trial(method: Callable[[Scene], bool], kind: str, seed: int) -> bool:
+    """Whether the method is right on one draw."""
+    lamph.set_threads(1)
+    random = np.random.default_rng(seed)
+    return method(WITH[kind](random) if kind in WITH else Scene(WITHOUT[kind](random), 0))
 
 
 def main() -> None:
-    """Print the tables."""
+    """Print a table for the scenes with loops, and one for those without."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first-seed", type=int, default=1000, help="seeds below 1000 tuned it")
-    parser.add_argument("--scenes", type=int, default=120, help="of rings; a sixth of each other")
-    parser.add_argument("--clouds", type=int, default=50, help="of each featureless kind")
+    parser.add_argument("--draws", type=int, default=100, help="twice as many without loops")
+    parser.add_argument("--only", default="", help="a regular expression for the kinds")
+    parser.add_argument("--alone", action="store_true", help="print only the shares of `loops`")
+    parser.add_argument("--release", help="a Python that has lamph 0.1.0; it gets a fifth as many")
     arguments = parser.parse_args()
-    for table, draws in [(counts, arguments.scenes), (alarms, arguments.clouds)]:
-        for line in table(arguments.first_seed, draws) if draws else []:
-            print(line, flush=True)
-        print()
+    released: dict[str, float] = {}
+    if arguments.release:
+        fewer = ["--alone", f"--draws={arguments.draws // 5}"]
+        command = [arguments.release, *sys.argv, *fewer, "--release="]
+        for line in subprocess.check_output(command, text=True).splitlines():
+            released.update(json.loads(line))
+    with get_context("spawn").Pool() as pool:
+
+        def share(method: Callable[[Scene], bool], kind: str) -> float:
+            draws = range(arguments.draws * (1 if kind in WITH else 2))
+            trials = [(method, kind, arguments.first_seed + draw) for draw in draws]
+            right = float(np.mean(pool.starmap(trial, trials, chunksize=1)))
+            return right if kind in WITH else 1 - right
+
+        for title, kinds in [("Share right", WITH), ("False alarms", WITHOUT)]:
+            if not arguments.alone:
+                print(f"\n| {title} | Tuned on | `loops` | Version 0.1.0 | Rips, universal null |")
+                print("|---" * 5 + "|")
+            for kind in filter(re.compile(arguments.only).search, kinds):
+                ours = share(by_loops, kind)
+                if arguments.alone:
+                    print(json.dumps({kind: round(ours, 3)}), flush=True)
+                    continue
+                tuned = "yes" if kind in scenes.TUNED or kind in blanks.TUNED else "no"
+                shares = [ours, released.get(kind, np.nan), share(by_universal_null, kind)]
+                print(f"| {kind} | {tuned} |", *(f"{one:.2f} |" for one in shares), flush=True)
 
 
 if __name__ == "__main__":

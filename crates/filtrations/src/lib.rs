@@ -71,7 +71,7 @@ pub use values::EdgeValues;
 
 // Machinery for the layer above. It may change in any release.
 #[doc(hidden)]
-pub use {filtration::Storage, table::Table};
+pub use {filtration::Storage, table::Table, weighting::dtm};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -31,9 +31,9 @@ fn delayed(length: f64, x: f64, y: f64) -> f64 {
     larger(larger(x, y), length)
 }
 
-/// From the vertex values, which are 2f. The sum is symmetric in them.
+/// The DTM value of an edge, from its length and the values of its ends, which are 2f.
 #[inline(always)]
-fn dtm(length: f64, x: f64, y: f64) -> f64 {
+pub fn dtm(length: f64, x: f64, y: f64) -> f64 {
     delayed(length + 0.5 * (x + y), x, y)
 }
 

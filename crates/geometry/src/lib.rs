@@ -72,7 +72,7 @@ pub use voronoi::voronoi;
 pub mod internal {
     pub use crate::ball::{circumsphere, enclosing_square};
     pub use crate::checks::{check_len, measure_bounds, on_lengths};
-    pub use crate::delaunay::{Cell, Cells, Point, Side, squared_distance};
+    pub use crate::delaunay::{Cell, Cells, Point, Side, Stars, Walker, rim, squared_distance};
     pub use crate::dissimilarity::{PANEL, STRIP, padded};
     pub use crate::neighbours::{close_pairs, map_distances, nearest_distances_of};
     pub use crate::order::ordered;

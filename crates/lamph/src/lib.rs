@@ -38,7 +38,9 @@ pub use lamph_pipeline::{
     Model, ModelPart, Neighbours, Options, Parameters, Provenance, RecallCurves, Settings, batch,
     compare_summaries, compute, diagram, diagram_from_image,
 };
-pub use lamph_statistics::{Loop, LoopOptions, Loops, loops};
+pub use lamph_statistics::{
+    Loop, LoopOptions, Loops, count_inside, loops, loops_among, loops_from_matrix,
+};
 pub use persistence::{Bar, Diagram, Generator};
 pub use runtime::{Context, Halt, MayHalt};
 

@@ -49,12 +49,14 @@ pub use cubical::image_diagram;
 pub use diagram::{Bar, BarFault, Diagram};
 pub use error::Error;
 pub use field::Field;
-#[doc(hidden)]
-pub use flag::longest_loops;
 pub use flag::{diagram, generators};
 pub use generator::Generator;
 pub use plane::PlanarRips;
 pub use reduction::complex_diagram;
+
+// Machinery for the layers above. It may change in any release.
+#[doc(hidden)]
+pub use {flag::FlagLoops, plane::planar_loops};
 
 /// The highest homology dimension that can be asked for.
 pub const MAX_DIM: usize = 62;

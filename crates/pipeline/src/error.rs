@@ -34,9 +34,32 @@ pub enum Error {
     /// The threshold is NaN.
     #[error("the threshold NaN is not a number; give one, or none")]
     NanThreshold,
-    /// The level of a test is not between 0 and 1.
-    #[error("`level` is {0}, but must be above 0 and below 1, such as 0.05")]
-    Level(f64),
+    /// The level of a test is not one at which it has been calibrated.
+    #[error("`level` is {level}, but must be at least {least} and below 1, such as 0.05")]
+    Level { level: f64, least: f64 },
+    /// Chance is known only for distances that behave as lengths.
+    #[error(
+        "the distance from {} to {} is {direct}, but by way of {} only {detour}, and loops can be \
+         judged only among lengths; if these are squares, or 1 − correlation, take their square roots",
+        rows[0], rows[2], rows[1]
+    )]
+    NotLengths { rows: [usize; 3], direct: f64, detour: f64 },
+    /// Nor is chance known where a pair has no distance.
+    #[error(
+        "the distance from {} to {} is infinite, and loops can be judged only among lengths; give \
+         each connected part alone, with the lengths of its shortest paths",
+        .0[0], .0[1]
+    )]
+    NoDistance([usize; 2]),
+    /// Two clouds that should lie among each other have different dimensions.
+    #[error("the points have {points} coordinates and the others {others}; give both the same")]
+    OtherDimension { points: usize, others: usize },
+    /// Only an outline in the plane has an inside.
+    #[error(
+        "other points can be counted inside a loop only in the plane, and these points vary in {0} \
+         coordinates; give two"
+    )]
+    NotPlanar(usize),
     /// One of several clouds is at fault.
     #[error("cloud {index}: {fault}")]
     Cloud { index: usize, fault: Box<Error> },

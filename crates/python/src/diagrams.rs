@@ -2,9 +2,7 @@
 
 use lamph::geometry::square;
 use lamph::runtime::BudgetVec;
-use lamph::{
-    Computed, Context, DistanceMatrix, EdgeList, Error, Image, Input, InputKind, Settings,
-};
+use lamph::{Computed, Context, EdgeList, Error, Image, Input, InputKind, Settings};
 use numpy::{PyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -12,7 +10,7 @@ use pyo3::prelude::*;
 use crate::answer::{Answer, diagram, dimensions};
 use crate::arrays::{NewTable, Table, admit_clouds, cloud, entries, points, table};
 use crate::collections::entries_in_place;
-use crate::memory::{INPUT, Listed, Numbers, OBJECT, RESULT, admit, square_matrix};
+use crate::memory::{INPUT, Listed, Numbers, OBJECT, RESULT, admit, any_matrix};
 use crate::options::{self, Named, filter, whole};
 use crate::run::{OrRaise, each_or_raise, run};
 
@@ -80,14 +78,7 @@ impl<'a> Given<'a> {
         let input: Input = match self.holds {
             Holds::Points => points(values, shape)?.into(),
             Holds::Matrix => {
-                let matrix = match shape {
-                    [_] => {
-                        let _triangle = context.reserve(size_of_val(values), INPUT)?;
-                        DistanceMatrix::from_upper(values)?
-                    }
-                    _ => square_matrix(values, self.columns(), context)?,
-                };
-                Input::Matrix(matrix, self.vertices.clone())
+                Input::Matrix(any_matrix(values, shape, context)?, self.vertices.clone())
             }
             Holds::Edges => {
                 let edge = |&[a, b, value]: &[f64; 3]| (a as usize, b as usize, value);

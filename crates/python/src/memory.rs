@@ -46,6 +46,19 @@ pub(crate) fn square_matrix(
     DistanceMatrix::from_square(values, columns)
 }
 
+/// From a square array, or from one that is condensed as by SciPy's `pdist`.
+pub(crate) fn any_matrix(
+    values: &[f64],
+    shape: &[usize],
+    context: &Context,
+) -> Result<DistanceMatrix, lamph::geometry::Error> {
+    if let [_] = shape {
+        let _triangle = context.reserve(size_of_val(values), INPUT)?;
+        return DistanceMatrix::from_upper(values);
+    }
+    square_matrix(values, shape.last().copied().unwrap_or(0), context)
+}
+
 /// A sequence, extracted only if there is room for `BYTES` an item: its own, and what the call
 /// goes on to keep for it.
 pub(crate) struct Listed<T, const BYTES: usize = OBJECT>(pub(crate) Vec<T>);

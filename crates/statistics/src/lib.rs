@@ -19,7 +19,7 @@ mod loops;
 pub use lamph_geometry as geometry;
 pub use lamph_pipeline::{Context, Error, Halt, MayHalt};
 
-pub use loops::{Loop, LoopOptions, Loops, loops};
+pub use loops::{Loop, LoopOptions, Loops, count_inside, loops, loops_among, loops_from_matrix};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

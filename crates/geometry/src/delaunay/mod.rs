@@ -6,12 +6,16 @@ mod hilbert;
 mod mesh;
 mod predicates;
 mod ridges;
+mod rim;
+mod walk;
 
 use lamph_runtime::{BudgetVec, Context, Halt, Purpose};
 
 pub use self::cell::{Cell, Side};
 use self::mesh::{facet_slot, triangulate};
 use self::predicates::{are_collinear, orientation};
+pub use self::rim::rim;
+pub use self::walk::{Stars, Walker};
 use crate::internal::scale_to;
 use crate::{Error, PointCloud};
 

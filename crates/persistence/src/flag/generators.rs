@@ -8,7 +8,7 @@ use super::WORK;
 use super::ledger::Interval;
 use super::sparse::Adjacency;
 use crate::paths::Search;
-use crate::{Error, Field, Generator};
+use crate::{Bar, Error, Field, Generator};
 
 /// For each dimension, the generators of the bars of [`diagram`](crate::diagram()), in their order.
 ///
@@ -37,31 +37,50 @@ pub fn generators(
 ) -> Result<Vec<Vec<Generator>>, Error> {
     let dimensions = super::intervals(filtration, max_dim, field, context)?.into_iter().enumerate();
     Ok(dimensions
-        .map(|(dim, intervals)| describe(filtration, dim, intervals, usize::MAX, context))
+        .map(|(dim, intervals)| describe(filtration, dim, intervals, context))
         .collect::<Result<_, _>>()?)
 }
 
-/// The first `count` generators of dimension 1, without the cost of the other cycles.
-#[doc(hidden)]
-pub fn longest_loops(
-    filtration: &Filtration,
-    count: usize,
-    field: Field,
-    context: &Context,
-) -> Result<Vec<Generator>, Error> {
-    let loops = super::intervals(filtration, 1, field, context)?.swap_remove(1);
-    Ok(describe(filtration, 1, loops, count, context)?)
+/// The loops of a filtration over Z/2, for those who need the cycles of only a few.
+pub struct FlagLoops<'a> {
+    filtration: &'a Filtration,
+    intervals: BudgetVec<Interval>,
+}
+
+#[expect(clippy::missing_errors_doc, reason = "all that can go wrong is that the work is halted")]
+impl<'a> FlagLoops<'a> {
+    /// In descending order of `key`.
+    pub fn new(
+        filtration: &'a Filtration,
+        key: impl Fn(Bar) -> f64,
+        context: &Context,
+    ) -> Result<Self, Error> {
+        let mut intervals =
+            super::intervals(filtration, 1, Field::default(), context)?.swap_remove(1);
+        intervals.sort_unstable_by(|x, y| {
+            key(y.bar()).total_cmp(&key(x.bar())).then(x.birth.cmp(&y.birth))
+        });
+        Ok(Self { filtration, intervals })
+    }
+
+    /// The bars.
+    pub fn bars(&self) -> impl Iterator<Item = Bar> {
+        self.intervals.iter().map(Interval::bar)
+    }
+
+    /// The [cycles](Generator::cycle) of the first so many.
+    pub fn cycles(&self, count: usize, context: &Context) -> Result<Vec<Vec<usize>>, Halt> {
+        cycles(self.filtration, &self.intervals[..count], context)
+    }
 }
 
 fn describe(
     filtration: &Filtration,
     dim: usize,
     mut intervals: BudgetVec<Interval>,
-    count: usize,
     context: &Context,
 ) -> Result<Vec<Generator>, Halt> {
     intervals.sort_unstable_by(|x, y| x.bar().longest_first(&y.bar()).then(x.birth.cmp(&y.birth)));
-    intervals.truncate(count);
     // Each has its generator, and a place in three lists of cycles on their way from the threads.
     let each = Generator::BYTES + 3 * size_of::<Vec<usize>>();
     let _generators = context.reserve_each(intervals.len(), each, WORK)?;

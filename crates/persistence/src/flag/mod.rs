@@ -22,7 +22,7 @@ mod sweep;
 use lamph_filtrations::{Edge, Filtration, Storage, Table};
 use lamph_runtime::{BudgetVec, Context, Purpose};
 
-pub use self::generators::{generators, longest_loops};
+pub use self::generators::{FlagLoops, generators};
 use self::ledger::{Interval, Ledger};
 use crate::{Diagram, Error, Field, MAX_DIM};
 

@@ -1,6 +1,6 @@
 //! The rows behind the bars of points in a plane.
 
-use lamph_geometry::internal::Side;
+use lamph_geometry::internal::{Side, rim};
 use lamph_runtime::{BudgetVec, Context, Halt};
 
 use super::boxes::{Bounds, BoxTree};
@@ -30,7 +30,7 @@ impl Plane<'_> {
             bar: self.bar(0.0, death.map_or(f64::INFINITY, |edge| edge.square)),
             birth: vec![
                 rows[vertex as usize] as usize;
-                if self.rule == Rule::Rips { 2 } else { 1 }
+                if matches!(self.rule, Rule::Rips) { 2 } else { 1 }
             ],
             death: death.map(|edge| self.delaunay.sorted_rows(&edge.ends)),
             cycle: Vec::new(),
@@ -54,7 +54,7 @@ impl Plane<'_> {
         const FEWEST_EDGES: usize = 4;
         let n = self.delaunay.points().len();
         let mut places = BudgetVec::zeroed(n, PLANE, self.context)?;
-        let mut rips = (self.rule == Rule::Rips).then(|| RipsGraph::new(self)).transpose()?;
+        let mut rips = matches!(self.rule, Rule::Rips).then(|| RipsGraph::new(self)).transpose()?;
         let mut memory = self.context.reserve(0, PLANE)?;
         let stage = self.context.stage("cycles", self.loops.len());
         // In the order of their triangles, one search finds in the cache what the last one read.
@@ -62,7 +62,8 @@ impl Plane<'_> {
         loops.sort_unstable_by_key(|one| one.side);
         let generator = |&&Loop { side, birth, death, face }: &&Loop| {
             let edge = self.edge_at(side);
-            let mut cycle = self.rim(side, &mut places)?;
+            let is_open = |side| self.edge_at(side).rank() > edge.rank();
+            let mut cycle = rim(self.triangles, side, is_open, &mut places, self.context)?;
             if let Some(rips) = &mut rips {
                 self.cut_corners(&mut cycle, edge);
                 if cycle.len() > FEWEST_EDGES {
@@ -109,32 +110,6 @@ impl Plane<'_> {
             kept += 1;
         }
         path.truncate(kept);
-    }
-
-    /// The vertices around the hole that has `start` on its rim, as it is when that edge enters. What
-    /// juts into the hole is left out. `places` has a number for each vertex, and may hold anything.
-    fn rim(&self, start: Side, places: &mut [u32]) -> Result<Vec<usize>, Halt> {
-        let birth = self.edge_at(start).rank();
-        let mut rim = BudgetVec::new(PLANE, self.context);
-        let mut side = start;
-        loop {
-            let vertex = self.triangles[side.cell()].edge(side.slot())[1] as usize;
-            // To come to a vertex again is to have gone around something that juts in.
-            if rim.get(places[vertex] as usize) == Some(&vertex) {
-                rim.truncate(places[vertex] as usize);
-            }
-            places[vertex] = rim.len() as u32;
-            rim.push(vertex)?;
-            // Turn about the vertex, through the hole, to the next edge that is there.
-            let next = |side: Side| Side::new(side.cell(), (side.slot() + 1) % 3);
-            side = next(side);
-            while self.edge_at(side).rank() > birth {
-                side = next(self.triangles[side.cell()].across[side.slot()]);
-            }
-            if side == start {
-                return Ok(rim.into_vec());
-            }
-        }
     }
 }
 

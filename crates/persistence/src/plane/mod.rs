@@ -12,10 +12,11 @@
 //!     join them
 //! ```
 //!
-//! The two filtrations differ only in their faces and values: see [`Rule`].
+//! The filtrations differ only in their faces and values: see [`Rule`].
 
 mod boxes;
 mod cover;
+mod flag;
 mod generators;
 mod rips;
 
@@ -23,18 +24,21 @@ use lamph_geometry::Delaunay;
 use lamph_geometry::internal::{Cell, Cells, Side, enclosing_square};
 use lamph_runtime::{BudgetVec, Context, Halt, Purpose, sort_by_key};
 
+pub use self::flag::planar_loops;
 pub use self::rips::PlanarRips;
 use crate::union_find::root;
 use crate::{Bar, Diagram, Error, MAX_DIM};
 
 const PLANE: Purpose = Purpose { what: "computing persistence", remedy: "subsample the points" };
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Rule {
+#[derive(Clone, Copy)]
+pub(crate) enum Rule<'a> {
     /// An acute triangle is filled at the diameter of its circle, and any other with its longest edge.
     Alpha,
     /// See [`rips`].
     Rips,
+    /// An edge has this value in place of its square, and a triangle is filled with its last edge.
+    Flag(&'a (dyn Fn([u32; 2]) -> f64 + Sync)),
 }
 
 /// An edge, with the square of its length. All values here are scaled squares.
@@ -112,7 +116,7 @@ impl Faces {
 pub(crate) struct Plane<'a> {
     delaunay: &'a Delaunay,
     triangles: &'a [Cell<3>],
-    rule: Rule,
+    rule: Rule<'a>,
     max_dim: usize,
     /// The edges of the spanning tree, ascending.
     tree: BudgetVec<Edge>,
@@ -126,7 +130,7 @@ impl<'a> Plane<'a> {
     /// The points must span at most two dimensions.
     pub(crate) fn new(
         delaunay: &'a Delaunay,
-        rule: Rule,
+        rule: Rule<'a>,
         max_dim: usize,
         context: &'a Context,
     ) -> Result<Self, Error> {
@@ -169,14 +173,15 @@ impl<'a> Plane<'a> {
         if self.max_dim == 0 {
             return Ok(());
         }
-        if self.rule == Rule::Rips {
+        if matches!(self.rule, Rule::Rips) {
             self.fillings = self.fill_by_rips(&mut faces, &mut walls)?;
         }
         self.loops.reserve(walls.len())?;
         for wall in walls.iter().rev() {
             let (side, face) = faces.join(wall.sides);
             let [birth, death] = [wall.edge.square, faces.values[face as usize]];
-            if self.delaunay.length(birth) < self.delaunay.length(death) {
+            let bar = self.bar(birth, death);
+            if bar.birth < bar.death {
                 self.loops.push(Loop { side, birth, death, face })?;
             }
         }
@@ -184,8 +189,17 @@ impl<'a> Plane<'a> {
     }
 
     #[inline(always)]
+    fn edge(&self, ends: [u32; 2]) -> Edge {
+        let edge = Edge::new(self.delaunay, ends);
+        match self.rule {
+            Rule::Alpha | Rule::Rips => edge,
+            Rule::Flag(value) => Edge { square: value(ends), ..edge },
+        }
+    }
+
+    #[inline(always)]
     fn edges_of(&self, triangle: &Cell<3>) -> [Edge; 3] {
-        [0, 1, 2].map(|slot| Edge::new(self.delaunay, triangle.edge(slot)))
+        [0, 1, 2].map(|slot| self.edge(triangle.edge(slot)))
     }
 
     /// Joins each triangle that is filled by its longest edge to the one beyond that edge, which can
@@ -201,7 +215,7 @@ impl<'a> Plane<'a> {
             let longest = edges[slot].square;
             let value = match self.rule {
                 Rule::Alpha => enclosing_square::<3>(|i, j| edges[3 - i - j].square, longest),
-                Rule::Rips => longest,
+                Rule::Rips | Rule::Flag(_) => longest,
             };
             values.push(value)?;
             open_slots.push(if value == longest { slot as u8 } else { NO_SLOT })?;
@@ -223,10 +237,7 @@ impl<'a> Plane<'a> {
                 } else if sides.into_iter().any(is_open) {
                     faces.join(sides);
                 } else {
-                    walls.push(Wall {
-                        edge: Edge::new(self.delaunay, triangle.edge(slot)),
-                        sides,
-                    })?;
+                    walls.push(Wall { edge: self.edge(triangle.edge(slot)), sides })?;
                 }
             }
         }
@@ -250,7 +261,12 @@ impl<'a> Plane<'a> {
     }
 
     fn bar(&self, birth: f64, death: f64) -> Bar {
-        Bar::new(self.delaunay.length(birth), self.delaunay.length(death))
+        match self.rule {
+            Rule::Alpha | Rule::Rips => {
+                Bar::new(self.delaunay.length(birth), self.delaunay.length(death))
+            }
+            Rule::Flag(_) => Bar::new(birth, death),
+        }
     }
 
     pub(crate) fn diagram(&self) -> Result<Diagram, Halt> {

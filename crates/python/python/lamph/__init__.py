@@ -12,7 +12,7 @@ from ._geometry import hausdorff, mds
 from ._images import Volume, diagram_from_image, diagrams_from_images
 from ._kernel import GaussianKernel, LambdaKernel
 from ._lamph import __version__
-from ._loops import Loop, Loops, loops
+from ._loops import Loop, Loops, loops, loops_from_matrix
 from ._persistence import Persistence
 from ._points import Points
 from ._summaries import compare_summaries
@@ -64,6 +64,7 @@ __all__ = [
     "hausdorff",
     "load",
     "loops",
+    "loops_from_matrix",
     "matching",
     "mds",
     "nearest",

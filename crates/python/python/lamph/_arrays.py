@@ -80,6 +80,12 @@ def as_table(values: ArrayLike, name: str) -> Floats:
     return table
 
 
+def as_matrix(matrix: ArrayLike) -> Floats:
+    """Return distances as a table, or condensed as they came."""
+    values = as_floats(matrix, "the matrix")
+    return values if values.ndim == 1 else as_table(values, "the matrix")
+
+
 def as_rows(values: ArrayLike, name: str, columns: tuple[str, ...]) -> Floats:
     """Return a table with the given columns, and perhaps no rows."""
     table = as_floats(values, name)

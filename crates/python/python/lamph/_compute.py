@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _lamph
-from ._arrays import Floats, as_floats, as_rows, as_table, is_sparse
+from ._arrays import Floats, as_floats, as_matrix, as_rows, is_sparse
 from ._defaults import FIELD, MAX_DIM
 from ._diagram import Diagram, assemble
 from ._executor import blocks, gather
@@ -155,9 +155,7 @@ def diagram_from_matrix(
     if is_sparse(matrix):
         edges = _sparse_edges(matrix)
         return compute(Holds.Edges, edges, settings, progress, vertices, np.shape(matrix)[0])
-    values = as_floats(matrix, "the matrix")
-    table = values if values.ndim == 1 else as_table(values, "the matrix")
-    return compute(Holds.Matrix, table, settings, progress, vertices)
+    return compute(Holds.Matrix, as_matrix(matrix), settings, progress, vertices)
 
 
 def diagram_from_edges(

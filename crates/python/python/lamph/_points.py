@@ -30,7 +30,8 @@ def _refuse_distances(table: Floats, name: str) -> None:
     if _lamph.resembles_distances(table):
         raise ValueError(
             f"{name} looks like a matrix of distances; if it is one, use diagram_from_matrix, or "
-            "mds for coordinates; if its rows are points, pass it as lamph.Points(...)"
+            "loops_from_matrix, or mds for coordinates; if its rows are points, pass it as "
+            "lamph.Points(...)"
         )
 
 

@@ -1,23 +1,30 @@
 //! Which loops are real, and where.
 //!
-//! Λ-DTM proposes loops at several ψ ([`candidates`]). The length of a bar cannot judge them, as
-//! chance gives bars as long as those of a faint ring. So each cycle is moved onto the ridge of the
-//! points ([`curve`]), scored by how much denser that is than its inside ([`contrast`]), and the
-//! score is set against the best that the same search finds in featureless clouds ([`null`]).
+//! The [`search`] takes the bars of DTM at a few k, and [`chance`] judges them by death over birth. In
+//! the [`plane`] the filtration is on the Delaunay edges, and in any other [`metric`] on all pairs. In many
+//! dimensions the search is also made on the [`axes`] that are more than noise.
 
-mod candidates;
-mod contrast;
-mod curve;
-mod null;
+mod axes;
+mod chance;
+mod cloud;
+mod labels;
+mod matrix;
+mod metric;
+mod plane;
+mod polygon;
+mod search;
 
-use lamph_geometry::internal::scale_to;
-use lamph_geometry::{PointCloud, voronoi};
-use lamph_pipeline::{Error, batch};
-use lamph_runtime::{Context, Purpose};
+use lamph_filtrations::EdgeValues;
+use lamph_geometry::{Dissimilarity, DistanceMatrix, PointCloud};
+use lamph_pipeline::Error;
+use lamph_runtime::{BudgetVec, Context, Purpose};
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use self::candidates::{Candidate, candidates, psis};
-use self::null::Null;
+use self::cloud::Cloud;
+use self::polygon::Census;
+use self::search::Found;
 
 const SEARCH: Purpose = Purpose { what: "the search for loops", remedy: "subsample the points" };
 
@@ -25,11 +32,12 @@ const SEARCH: Purpose = Purpose { what: "the search for loops", remedy: "subsamp
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct LoopOptions {
-    /// Loops are reported up to this p-value.
+    /// Loops are reported up to this p-value, which is at least 0.001.
     pub level: f64,
-    /// Decides the partitions and the simulated clouds.
+    /// Decides which points are the landmarks. Nothing else is random.
     pub seed: u64,
-    /// How many landmarks to use. By default none up to 6,000 points, and 2,000 above.
+    /// Off the plane, the most points to search, by default [`LANDMARKS`](Self::LANDMARKS). In the plane
+    /// all are.
     pub landmarks: Option<usize>,
 }
 
@@ -39,22 +47,71 @@ impl Default for LoopOptions {
     }
 }
 
+impl LoopOptions {
+    /// So many points take seconds.
+    pub const LANDMARKS: usize = 6000;
+
+    fn validate(&self) -> Result<(), Error> {
+        if !(chance::LEAST_P..1.0).contains(&self.level) {
+            return Err(Error::Level { level: self.level, least: chance::LEAST_P });
+        }
+        Ok((self.landmarks != Some(0)).ok_or(lamph_geometry::Error::NoLandmarks)?)
+    }
+
+    /// Thins `rows` at random, which leaves chance as it is. Returns their number, if any were dropped.
+    fn thin(&self, rows: &mut Vec<usize>) -> Option<usize> {
+        let count = Some(self.landmarks.unwrap_or(Self::LANDMARKS)).filter(|&m| m < rows.len())?;
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        let mut chosen = rand::seq::index::sample(&mut random, rows.len(), count).into_vec();
+        chosen.sort_unstable();
+        *rows = chosen.into_iter().map(|at| rows[at]).collect();
+        Some(count)
+    }
+}
+
 /// A loop that chance does not explain.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Loop {
-    /// The birth of its longest bar in Λ-DTM.
+    /// The birth of its bar in DTM: the length at which its wall closes.
     pub birth: f64,
-    /// The death of that bar.
+    /// The death of that bar: about the width of the hole.
     pub death: f64,
-    /// The ψ at which that bar was found.
-    pub psi: usize,
-    /// The chance that a featureless cloud shows a loop as clear, anywhere and at any ψ.
+    /// The neighbours of that DTM.
+    pub k: usize,
+    /// The chance that points with no loop show one as clear, anywhere and at any k. It is rounded up to
+    /// one digit, and to 0.001.
     pub p_value: f64,
-    /// The centre of the outline.
+    /// The centre of the outline; empty for a matrix.
     pub centre: Vec<f64>,
     /// The outline: rows of the input, in turn around the loop.
     pub rows: Vec<usize>,
+    /// In the plane, the area within the outline.
+    pub area: Option<f64>,
+    /// In the plane, the distinct points inside the outline.
+    pub found: Option<usize>,
+    /// In the plane, how many there would be at the density around it; or from [`loops_among`], with
+    /// the labels shuffled.
+    pub expected: Option<f64>,
+    /// From [`loops_among`], the other points inside the outline.
+    pub others: Option<usize>,
+}
+
+impl Loop {
+    fn new(one: &Found, rows: &[usize]) -> Self {
+        Self {
+            birth: one.bar.birth,
+            death: one.bar.death,
+            k: one.k,
+            p_value: chance::p_value(one.by_chance),
+            centre: Vec::new(),
+            rows: one.rows.iter().map(|&at| rows[at]).collect(),
+            area: None,
+            found: None,
+            expected: None,
+            others: None,
+        }
+    }
 }
 
 /// What [`loops`] found.
@@ -63,7 +120,7 @@ pub struct Loop {
 pub struct Loops {
     /// The significant loops, clearest first.
     pub loops: Vec<Loop>,
-    /// The number of landmarks, if any were used.
+    /// The number of points that were searched, unless that is all of them.
     pub landmarks: Option<usize>,
 }
 
@@ -71,96 +128,159 @@ pub struct Loops {
 ///
 /// # Errors
 ///
-/// If the level is not between 0 and 1, or the work is halted.
+/// If the level is not from 0.001 to below 1, or the work is halted.
 pub fn loops(
     points: &PointCloud,
     options: &LoopOptions,
     context: &Context,
 ) -> Result<Loops, Error> {
-    if !(options.level > 0.0 && options.level < 1.0) {
-        return Err(Error::Level(options.level));
-    }
-    // Its row and room to sort that, and the distinct copy in a vector that grows by doubling.
-    let each = 2 * (size_of::<usize>() + points.dim() * size_of::<f64>());
-    let _points = context.reserve_each(points.len(), each, SEARCH)?;
-    let (rows, scale, distinct) = distinct(points)?;
-    let n = distinct.len();
-    let landmarks = options.landmarks.or((n > 6000).then_some(2000)).filter(|&count| count < n);
-    let mut found = Vec::new();
-    for part in batch(&psis(n), context, |&psi, context| {
-        candidates(&distinct, psi, options.seed, landmarks, context)
-    }) {
-        found.extend(part?.into_iter().filter(|one| one.contrast.best > 0.0));
-    }
-    if found.is_empty() {
-        return Ok(Loops { loops: Vec::new(), landmarks });
-    }
-    let null = Null::simulate(n, points.dim(), options.seed, context)?;
-    let describe = |one: Candidate| {
-        let nodes = PointCloud::new(one.curve.nodes.as_slice().to_vec(), points.dim())?;
-        let mut outline: Vec<usize> = Vec::new();
-        for nearest in voronoi(&nodes, &distinct, &context.silent())? {
-            outline.extend(Some(rows[nearest as usize]).filter(|row| !outline.contains(row)));
-        }
-        let centre = one.disc.centre.iter().map(|x| x / scale).collect();
-        let p_value = null.p_value(one.contrast.best);
-        Ok(Loop {
-            birth: one.bar.birth,
-            death: one.bar.death,
-            psi: one.psi,
-            p_value,
-            centre,
-            rows: outline,
-        })
+    options.validate()?;
+    let cloud = Cloud::new(points, options, context)?;
+    let found = if cloud.is_planar() {
+        plane::loops(&cloud.points, options.level, context)?
+    } else if cloud.points.dim() > axes::MOST + 1 {
+        with_and_without_noise(&cloud.distances(context)?, options.level, context)?
+    } else {
+        metric::loops(&EdgeValues::new(cloud.points.clone()), options.level, context)?
     };
-    let loops =
-        merge(found, |contrast| null.p_value(contrast) <= options.level).into_iter().map(describe);
-    Ok(Loops { loops: loops.collect::<Result<_, Error>>()?, landmarks })
+    Ok(Loops {
+        loops: cloud.describe(&clearest_first(found), context)?,
+        landmarks: cloud.landmarks,
+    })
 }
 
-/// The distinct points, scaled by a power of two to about 1, with their rows and that scale. Copies
-/// of a point are no further evidence. They are sorted, so the order of the rows changes nothing.
-fn distinct(points: &PointCloud) -> Result<(Vec<usize>, f64, PointCloud), Error> {
-    let mut rows: Vec<usize> = (0..points.len()).collect();
-    rows.sort_by(|&a, &b| {
-        points.point(a).partial_cmp(points.point(b)).unwrap_or(std::cmp::Ordering::Equal)
-    });
-    rows.dedup_by(|a, b| points.point(*a) == points.point(*b));
-    let scale =
-        scale_to(points.coordinates().iter().fold(0.0, |largest, x| x.abs().max(largest)), 0);
-    let coordinates = rows.iter().flat_map(|&row| points.point(row)).map(|x| x * scale).collect();
-    Ok((rows, scale, PointCloud::new(coordinates, points.dim())?))
-}
-
-/// Keeps the clearest of the candidates that surround one hole, with the longest of their bars.
+/// The loops of `points` in the plane that are holes in them alone, and not in the `others` too.
 ///
-/// A loop within another is a second one only if it lies deep inside all the way round, and the
-/// outer one still stands when judged by the collar between them.
-fn merge(mut found: Vec<Candidate>, is_significant: impl Fn(f64) -> bool) -> Vec<Candidate> {
-    found.retain(|one| is_significant(one.contrast.best));
-    found.sort_by(|a, b| b.contrast.best.total_cmp(&a.contrast.best));
-    let is_alike = |a: &Candidate, b: &Candidate| {
-        (0.65..1.0 / 0.65).contains(&(a.disc.radius() / b.disc.radius()))
-    };
-    let same_hole = |a: &Candidate, b: &Candidate| {
-        let (inner, outer) = if a.disc.radius() < b.disc.radius() { (a, b) } else { (b, a) };
-        let deeper =
-            |point: &[f64], least| outer.disc.locate(point).is_some_and(|(_, depth)| depth > least);
-        let mut nodes = inner.curve.nodes.as_slice().chunks_exact(inner.disc.centre.len());
-        deeper(inner.disc.centre.as_slice(), 0.0)
-            && !(is_significant(outer.contrast.collar) && nodes.all(|node| deeper(node, 0.35)))
-    };
-    let mut kept: Vec<Candidate> = Vec::new();
-    for one in found {
-        match kept.iter_mut().find(|other| same_hole(other, &one)) {
-            None => kept.push(one),
-            Some(other)
-                if is_alike(other, &one) && one.bar.persistence() > other.bar.persistence() =>
-            {
-                (other.bar, other.psi) = (one.bar, one.psi);
-            }
-            Some(_) => {}
-        }
+/// A loop must also be one that shuffling the labels does not explain, and has the greater of the two
+/// p-values. So a tear in a tissue, or bare glass, is no exclusion of one kind of cell.
+///
+/// ```
+/// use lamph_statistics::geometry::PointCloud;
+/// use lamph_statistics::{Context, LoopOptions, loops_among};
+///
+/// let cells = (0..900).map(|i| [f64::from(i / 30), f64::from(i % 30)]);
+/// let (nest, stroma): (Vec<_>, Vec<_>) = cells.partition(|&[x, y]| (x - 15.0).hypot(y - 15.0) < 6.0);
+/// let [nest, stroma] = [PointCloud::from_rows(nest)?, PointCloud::from_rows(stroma)?];
+/// let found = loops_among(&stroma, &nest, &LoopOptions::default(), &Context::default())?.loops;
+/// assert_eq!(found[0].others, Some(nest.len()));
+/// # Ok::<(), lamph_statistics::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`loops`], and if the points vary in more than two coordinates, or the others have more or fewer.
+pub fn loops_among(
+    points: &PointCloud,
+    others: &PointCloud,
+    options: &LoopOptions,
+    context: &Context,
+) -> Result<Loops, Error> {
+    let flat = cloud::flattener(points, others)?;
+    let mut result = loops(points, options, context)?;
+    if result.loops.is_empty() {
+        return Ok(result);
     }
-    kept
+    let holes = inside(points, &result.loops, others, context)?;
+    let ours = cloud::distinct(points, context)?;
+    let all = ours.iter().map(|&row| points.point(row)).chain(others.iter()).flat_map(flat);
+    let (all, _memory) = BudgetVec::collect(all, SEARCH, context)?.into_parts();
+    let by_chance = labels::by_chance(&PointCloud::new(all, 2)?, ours.len(), &holes, context)?;
+    let share = ours.len() as f64 / (ours.len() + others.len()) as f64;
+    for ((one, hole), by_chance) in result.loops.iter_mut().zip(&holes).zip(by_chance) {
+        one.p_value = one.p_value.max(chance::p_value(by_chance));
+        one.others = Some(hole.len());
+        one.expected = one.found.map(|found| share * (found + hole.len()) as f64);
+    }
+    result.loops.retain(|one| one.p_value <= options.level);
+    result.loops.sort_by(|x, y| x.p_value.total_cmp(&y.p_value));
+    Ok(result)
+}
+
+/// How many of `others` lie inside each of the `loops` of `points` in the plane.
+///
+/// # Errors
+///
+/// As [`loops_among`], and if a loop has a row that the points lack.
+pub fn count_inside(
+    points: &PointCloud,
+    loops: &[Loop],
+    others: &PointCloud,
+    context: &Context,
+) -> Result<Vec<usize>, Error> {
+    Ok(inside(points, loops, others, context)?.iter().map(|rows| rows.len()).collect())
+}
+
+fn inside(
+    points: &PointCloud,
+    loops: &[Loop],
+    others: &PointCloud,
+    context: &Context,
+) -> Result<Vec<BudgetVec<usize>>, Error> {
+    let flat = cloud::flattener(points, others)?;
+    let census = Census::new(others.iter().map(flat), context)?;
+    let inside = |one: &Loop| {
+        let outline = points.select(one.rows.iter().copied())?;
+        Ok(census.inside(&Vec::from_iter(outline.iter().map(flat)))?)
+    };
+    loops.iter().map(inside).collect()
+}
+
+/// The significant loops among points of which only the distances are known.
+///
+/// # Errors
+///
+/// As [`loops`], and if the distances do not behave as lengths: one is negative or infinite, or far
+/// longer than a detour, as squared distances are.
+pub fn loops_from_matrix(
+    matrix: &DistanceMatrix,
+    options: &LoopOptions,
+    context: &Context,
+) -> Result<Loops, Error> {
+    options.validate()?;
+    let mut rows = matrix::distinct(matrix, context)?;
+    let landmarks = options.thin(&mut rows);
+    matrix::check_lengths(matrix, &rows, context)?;
+    let unit = matrix.bounds().1.max(f64::MIN_POSITIVE);
+    let scale = lamph_geometry::internal::scale_to(unit, 0);
+    let lower = (0..rows.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let mut chosen = BudgetVec::with_capacity(rows.len() * (rows.len() - 1) / 2, SEARCH, context)?;
+    chosen.extend(lower.map(|(a, b)| scale * matrix.get(rows[a], rows[b])))?;
+    let found =
+        with_and_without_noise(&DistanceMatrix::from_counted(chosen)?, options.level, context)?;
+    let describe = |one: &Found| Loop {
+        birth: one.bar.birth / scale,
+        death: one.bar.death / scale,
+        ..Loop::new(one, &rows)
+    };
+    Ok(Loops { loops: clearest_first(found).iter().map(describe).collect(), landmarks })
+}
+
+/// Whichever finds more: the search on the axes that are more than noise, or that on the distances as
+/// they are. A small loop may lie across those axes. Where there is much to leave out, the second has next
+/// to no chance bars, so the two need no allowance.
+fn with_and_without_noise(
+    distances: &DistanceMatrix,
+    level: f64,
+    context: &Context,
+) -> Result<Vec<Found>, Error> {
+    let as_they_are = || metric::loops(&EdgeValues::new(distances.clone()), level, context);
+    let Some(axes::Projection { points, is_whole }) = axes::project(distances, context)? else {
+        return as_they_are();
+    };
+    let rows = cloud::distinct(&points, context)?;
+    let points = points.select(rows.iter().copied())?;
+    let mut projected = match points.dim() {
+        2 => plane::loops(&points, level, context)?,
+        _ => metric::loops(&EdgeValues::new(points), level, context)?,
+    };
+    projected.iter_mut().flat_map(|one| &mut one.rows).for_each(|row| *row = rows[*row]);
+    if is_whole {
+        return Ok(projected);
+    }
+    Ok(std::cmp::max_by_key(as_they_are()?, projected, Vec::len))
+}
+
+fn clearest_first(mut found: Vec<Found>) -> Vec<Found> {
+    found.sort_by(|x, y| x.by_chance.total_cmp(&y.by_chance));
+    found
 }

@@ -1,0 +1,116 @@
+//! How many bars as long chance would give. All that is calibrated is here.
+//!
+//! A bar is judged by its ratio π = death / birth, which has neither scale nor shape (Bobrowski and
+//! Skraba, "A universal null-distribution for topological data analysis", 2023). Three things can
+//! explain it away:
+//!
+//! - Independent points give some bars that long: [`Law`].
+//! - Clusters act as single points, which undoes the smoothing over k neighbours. The cloud's own
+//!   lesser bars show how far that goes, and it goes no further than Rips: [`expected`].
+//! - The wall has a gap that its own density does not explain. The gap is then no accident that
+//!   smoothing may mend, and again Rips is the judge: [`with_gap`].
+//!
+//! Every number of bars here is a natural logarithm.
+
+use libm::{log, log1p, pow};
+
+/// The least p-value that simulation has confirmed.
+pub(super) const LEAST_P: f64 = 1e-3;
+
+/// The bars of uniform points in a square, whose tail is heavier than in more dimensions.
+#[derive(Clone, Copy)]
+pub(super) struct Law {
+    /// The neighbours of the distance to measure.
+    pub(super) k: usize,
+    /// The unit of π − 1.
+    spread: f64,
+    /// How much the edge of a small cloud cuts its bars short.
+    edge: f64,
+}
+
+/// The filtrations that are searched. Few neighbours see a ring of few points, and many see through
+/// noise. `benches/loops/calibrate.py` fits the numbers.
+pub(super) const LAWS: [Law; 4] = [
+    Law { k: 4, spread: 0.301, edge: 12.0 },
+    Law { k: 8, spread: 0.247, edge: 15.6 },
+    Law { k: 16, spread: 0.199, edge: 18.5 },
+    Law { k: 32, spread: 0.161, edge: 28.2 },
+];
+
+const RIPS: Law = Law { k: 1, spread: 0.551, edge: 7.2 };
+
+/// So many lesser bars show a cloud's own tail. Fewer are noisy, and more reach down to the bars within
+/// single clusters.
+const LESSER: usize = 16;
+
+/// That tail is heavier than they show, by this factor at most on Thomas clusters.
+const MARGIN: f64 = 2.0;
+
+impl Law {
+    /// Whether `n` points are enough for it. A loop needs several neighbourhoods.
+    pub(super) fn suits(self, n: usize) -> bool {
+        self.k == LAWS[0].k && n > self.k || n >= 4 * self.k
+    }
+
+    /// The bars of at least this ratio among `n` points.
+    fn bars(self, ratio: f64, n: usize) -> f64 {
+        let n = n as f64;
+        let excess = (ratio - 1.0) / self.spread * (1.0 + self.edge / pow(n, 0.7));
+        log(n) - 3.0 - pow(excess, 1.5)
+    }
+}
+
+/// For the first of the descending `ratios`, how many bars as long chance would give, as far as that is
+/// under one.
+///
+/// A bar that stands out vouches for all above it. So a run of true loops cannot hide itself.
+pub(super) fn expected(ratios: &[f64], law: Law, n: usize) -> Vec<f64> {
+    let unusual = ratios.partition_point(|&ratio| law.bars(ratio, n) < 0.0);
+    let mut bars = Vec::from_fn(unusual, |at| {
+        let clustered = own_tail(&ratios[at..]).min(RIPS.bars(ratios[at], n));
+        law.bars(ratios[at], n).max(clustered)
+    });
+    for at in (1..unusual).rev() {
+        bars[at - 1] = bars[at - 1].min(bars[at]);
+    }
+    bars.retain(|&bars| bars < 0.0);
+    bars
+}
+
+/// The bars as long as the first, if those after it are an exponential tail of unknown mean.
+fn own_tail(ratios: &[f64]) -> f64 {
+    let ratio = |at: usize| ratios.get(at).copied().unwrap_or(1.0);
+    let base = ratio(LESSER + 1);
+    let excesses: f64 = (1..=LESSER).map(|at| ratio(at) - base).sum();
+    let count = LESSER as f64;
+    log(MARGIN * count) - count * log1p((ratio(0) - base) / excesses.max(f64::MIN_POSITIVE))
+}
+
+/// More points near a wall than this make no difference to [`with_gap`].
+pub(super) const MOST_NEAR: usize = 64;
+
+/// The bars that chance would give of this ratio, if a typical point of the wall has `near` points
+/// within half the birth.
+///
+/// An even wall has about 0.75 k + 4.5, and any more are the points that its widest gap lacks. By chance
+/// the widest of n gaps lacks about ln n. From half of that to three halves, Rips takes over.
+pub(super) fn with_gap(ratio: f64, law: Law, n: usize, near: f64) -> f64 {
+    let lacking = near - (0.75 * law.k as f64 + 4.5);
+    let share = (lacking / log(n as f64) - 0.5).clamp(0.0, 1.0);
+    (1.0 - share) * law.bars(ratio, n) + share * RIPS.bars(ratio, n)
+}
+
+/// One number for a loop from that of each filtration: the mean of the two least. Chance loops that are
+/// clear at one k are seldom so at another, and this is what allows for searching several.
+pub(super) fn combined(mut bars: Vec<f64>) -> f64 {
+    bars.sort_by(f64::total_cmp);
+    bars.truncate(2);
+    bars.iter().sum::<f64>() / bars.len() as f64
+}
+
+/// The chance of any such bar is at most their number. It is rounded up to one digit.
+pub(super) fn p_value(bars: f64) -> f64 {
+    let p = libm::exp(bars).clamp(LEAST_P, 1.0);
+    let unit = [1000.0, 100.0].into_iter().find(|unit| p * unit < 10.0).unwrap_or(10.0);
+    (p * unit).ceil() / unit
+}

@@ -1,0 +1,159 @@
+//! The triangles of a hole, and its outline.
+//!
+//! At a level of the filtration, a hole is what can be reached from its deepest triangle across edges
+//! that have not entered.
+
+use std::collections::BinaryHeap;
+
+use lamph_geometry::internal::{Side, rim};
+use lamph_runtime::{BudgetVec, Halt};
+
+use super::{Plane, SEARCH};
+
+/// In choosing the level of an outline, its height above the birth counts to this power. Without it a
+/// small hole takes in the chance gaps beside it, and with more, noise in a ring cuts that short.
+const HEIGHT: f64 = 0.15;
+
+/// Room for one hole after another.
+pub(super) struct Flood<'a> {
+    plane: &'a Plane<'a>,
+    /// Those of the hole, in the order in which they were reached.
+    triangles: BudgetVec<u32>,
+    /// For each triangle of the plane, whether it is one of them.
+    is_inside: BudgetVec<bool>,
+    places: BudgetVec<u32>,
+}
+
+impl<'a> Flood<'a> {
+    pub(super) fn new(plane: &'a Plane<'a>) -> Result<Self, Halt> {
+        Ok(Self {
+            plane,
+            triangles: BudgetVec::new(SEARCH, plane.context),
+            is_inside: BudgetVec::zeroed(plane.triangles().len(), SEARCH, plane.context)?,
+            places: BudgetVec::zeroed(plane.delaunay.points().len(), SEARCH, plane.context)?,
+        })
+    }
+
+    pub(super) fn triangles(&self) -> &[u32] {
+        &self.triangles
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.triangles[len..].iter().for_each(|&at| self.is_inside[at as usize] = false);
+        self.triangles.truncate(len);
+    }
+
+    fn add(&mut self, triangle: usize) -> Result<(), Halt> {
+        self.is_inside[triangle] = true;
+        self.triangles.push(triangle as u32)?;
+        self.plane.context.check()
+    }
+
+    /// The ends of each edge of a triangle, and the side across it.
+    fn edges(&self, triangle: usize) -> [([u32; 2], Side); 3] {
+        let cell = &self.plane.triangles()[triangle];
+        [0, 1, 2].map(|slot| (cell.edge(slot), cell.across[slot]))
+    }
+
+    fn has(&self, side: Side) -> bool {
+        self.is_inside.get(side.cell()) == Some(&true)
+    }
+
+    /// Takes the hole at a level. From its birth on, no hole reaches the outside.
+    pub(super) fn fill(&mut self, scale: usize, deepest: usize, level: f64) -> Result<(), Halt> {
+        self.truncate(0);
+        self.add(deepest)?;
+        let mut next = 0;
+        while let Some(&triangle) = self.triangles.get(next) {
+            for (ends, across) in self.edges(triangle as usize) {
+                if !self.has(across) && self.plane.edge(scale, ends) > level {
+                    self.add(across.cell())?;
+                }
+            }
+            next += 1;
+        }
+        Ok(())
+    }
+
+    /// Takes the hole at the level where it is widest, by its area over its perimeter, short of any
+    /// other triangle that `is_taken`.
+    ///
+    /// At its birth a hole in tissue runs on through narrow gaps, and near its death a hole with noise in
+    /// it has fallen to pieces. Either makes it narrower.
+    pub(super) fn fill_to_the_wall(
+        &mut self,
+        scale: usize,
+        deepest: usize,
+        birth: f64,
+        is_taken: impl Fn(usize) -> bool,
+    ) -> Result<(), Halt> {
+        let plane = self.plane;
+        let mut memory = plane.context.reserve(0, SEARCH)?;
+        self.truncate(0);
+        // The latest edge first. Values are positive, so their bits ascend with them.
+        let mut frontier = BinaryHeap::from([(f64::INFINITY.to_bits(), deepest)]);
+        let mut level = f64::INFINITY;
+        let mut area = 0.0;
+        let mut perimeter = 0.0;
+        let mut best = (f64::NEG_INFINITY, 1);
+        while let Some(entry @ (bits, triangle)) = frontier.pop() {
+            let value = f64::from_bits(bits);
+            if value < level && level.is_finite() {
+                let score = area / perimeter * libm::pow(libm::log(level / birth), HEIGHT);
+                best = if score > best.0 { (score, self.triangles.len()) } else { best };
+            }
+            level = level.min(value);
+            if level <= birth || triangle != deepest && is_taken(triangle) {
+                break;
+            } else if self.is_inside[triangle] {
+                continue;
+            }
+            self.add(triangle)?;
+            area += self.area(&plane.triangles()[triangle].vertices.map(|vertex| vertex as usize));
+            for (ends, across) in self.edges(triangle) {
+                if self.has(across) {
+                    perimeter -= plane.length(ends);
+                } else {
+                    perimeter += plane.length(ends);
+                    frontier.push((plane.edge(scale, ends).to_bits(), across.cell()));
+                }
+            }
+            memory.cover(2 * frontier.len() * size_of_val(&entry))?;
+        }
+        self.truncate(best.1);
+        Ok(())
+    }
+
+    /// In scaled units.
+    fn area(&self, polygon: &[usize]) -> f64 {
+        let points = self.plane.delaunay.points();
+        let corners = polygon.iter().map(|&vertex| [points[vertex][0], points[vertex][1]]);
+        super::super::polygon::measure(corners).0
+    }
+
+    /// The vertices in turn around the outside of the hole.
+    pub(super) fn rim(&mut self) -> Result<Vec<usize>, Halt> {
+        let plane = self.plane;
+        let triangles = plane.triangles();
+        let sides = self
+            .triangles
+            .iter()
+            .flat_map(|&at| [0, 1, 2].map(|slot| Side::new(at as usize, slot)));
+        let across = |side: Side| triangles[side.cell()].across[side.slot()];
+        let walls = sides.filter(|&side| !self.has(across(side)));
+        // The outer rim has the first corner from the left, but so may an island that touches it there.
+        let corner = |side: Side| {
+            plane.delaunay.points()[triangles[side.cell()].edge(side.slot())[0] as usize]
+        };
+        let first = walls.clone().map(corner).reduce(|a, b| if b < a { b } else { a });
+        let mut outer = Vec::new();
+        for start in Vec::from_iter(walls.filter(|&side| Some(corner(side)) == first)) {
+            let is_open = |side| self.is_inside.get(across(side).cell()) == Some(&true);
+            let cycle = rim(triangles, start, is_open, &mut self.places, plane.context)?;
+            if outer.is_empty() || self.area(&cycle) > self.area(&outer) {
+                outer = cycle;
+            }
+        }
+        Ok(outer)
+    }
+}
