@@ -31,13 +31,13 @@ pub(super) struct Law {
 /// The filtrations that are searched. Few neighbours see a ring of few points, and many see through
 /// noise. `benches/loops/calibrate.py` fits the numbers.
 pub(super) const LAWS: [Law; 4] = [
-    Law { k: 4, spread: 0.301, edge: 12.0 },
-    Law { k: 8, spread: 0.247, edge: 15.6 },
-    Law { k: 16, spread: 0.199, edge: 18.5 },
-    Law { k: 32, spread: 0.161, edge: 28.2 },
+    Law { k: 4, spread: 0.308, edge: 14.1 },
+    Law { k: 8, spread: 0.249, edge: 15.4 },
+    Law { k: 16, spread: 0.204, edge: 19.4 },
+    Law { k: 32, spread: 0.163, edge: 28.7 },
 ];
 
-const RIPS: Law = Law { k: 1, spread: 0.551, edge: 7.2 };
+const RIPS: Law = Law { k: 1, spread: 0.570, edge: 9.1 };
 
 /// So many lesser bars show a cloud's own tail. Fewer are noisy, and more reach down to the bars within
 /// single clusters.
