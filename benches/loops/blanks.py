@@ -28,6 +28,10 @@ def _thomas(random: Generator, n: int, dim: int = 2) -> Floats:
     return shapes.thomas(random, n, size(random, 4, 26), random.choice([0.01, 0.02]), dim)
 
 
+def _soft_clusters(random: Generator, n: int) -> Floats:
+    return shapes.thomas(random, n, size(random, 4, 26), 0.04)
+
+
 def _thomas_in_noise(random: Generator, n: int) -> Floats:
     return noisy(random, _thomas(random, n), 0.1, 1)
 
@@ -81,6 +85,7 @@ TUNED: dict[str, Kind] = {
     "Gaussian": _sized(lambda random, n: random.normal(size=(n, 2))),
     "Thomas clusters": _sized(_thomas),
     "Thomas clusters in noise": _sized(_thomas_in_noise),
+    "Clusters that run together": _sized(_soft_clusters),
     "A sphere": _sized(shapes.sphere, 2000),
     "A tree in the plane": partial(_tree, dim=2),
     "Open arcs": lambda random: scenes.rings(random, turn=0.75).points,

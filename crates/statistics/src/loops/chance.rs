@@ -7,8 +7,8 @@
 //! - Independent points give some bars that long: [`Law`].
 //! - Clusters act as single points, which undoes the smoothing over k neighbours. The cloud's own
 //!   lesser bars show how far that goes, and it goes no further than Rips: [`expected`].
-//! - The wall has a gap that its own density does not explain. The gap is then no accident that
-//!   smoothing may mend, and again Rips is the judge: [`with_gap`].
+//! - The wall is uneven: it has a gap that its own density does not explain, or is a chain of clusters.
+//!   Smoothing then mends no accident, and again Rips is the judge: [`with_wall`].
 //!
 //! Every number of bars here is a natural logarithm.
 
@@ -43,20 +43,32 @@ const RIPS: Law = Law { k: 1, spread: 0.570, edge: 9.1 };
 /// single clusters.
 const LESSER: usize = 16;
 
-/// That tail is heavier than they show, by this factor at most on Thomas clusters.
-const MARGIN: f64 = 2.0;
+/// That tail is taken to be so many times heavier than they show, which holds Thomas clusters to the level.
+const MARGIN: f64 = 1.25;
+
+/// A loop is judged at its clearest so many k. Chance loops that are clear at one k seldom are at others.
+const AVERAGED: usize = 3;
+
+/// As a wall's points go from the first to the second of these multiples of an even wall's, Rips takes
+/// over. Less lets chains of soft clusters pass, and more loses rings that have a chance gap.
+const UNEVEN: [f64; 2] = [0.95, 1.2];
+
+/// How many of [`LAWS`] suit `n` points. A loop needs several neighbourhoods.
+pub(super) fn scales(n: usize) -> usize {
+    LAWS.partition_point(|law| 4 * law.k <= n).max(usize::from(n > LAWS[0].k))
+}
 
 impl Law {
-    /// Whether `n` points are enough for it. A loop needs several neighbourhoods.
-    pub(super) fn suits(self, n: usize) -> bool {
-        self.k == LAWS[0].k && n > self.k || n >= 4 * self.k
-    }
-
     /// The bars of at least this ratio among `n` points.
     fn bars(self, ratio: f64, n: usize) -> f64 {
         let n = n as f64;
         let excess = (ratio - 1.0) / self.spread * (1.0 + self.edge / pow(n, 0.7));
         log(n) - 3.0 - pow(excess, 1.5)
+    }
+
+    /// The same, for bars that are to be [`combined`], which makes them rarer.
+    fn shared_bars(self, ratio: f64, n: usize) -> f64 {
+        self.bars(ratio, n) - log(scales(n).min(AVERAGED) as f64)
     }
 }
 
@@ -65,10 +77,10 @@ impl Law {
 ///
 /// A bar that stands out vouches for all above it. So a run of true loops cannot hide itself.
 pub(super) fn expected(ratios: &[f64], law: Law, n: usize) -> Vec<f64> {
-    let unusual = ratios.partition_point(|&ratio| law.bars(ratio, n) < 0.0);
+    let unusual = ratios.partition_point(|&ratio| law.shared_bars(ratio, n) < 0.0);
     let mut bars = Vec::from_fn(unusual, |at| {
         let clustered = own_tail(&ratios[at..]).min(RIPS.bars(ratios[at], n));
-        law.bars(ratios[at], n).max(clustered)
+        law.shared_bars(ratios[at], n).max(clustered)
     });
     for at in (1..unusual).rev() {
         bars[at - 1] = bars[at - 1].min(bars[at]);
@@ -86,25 +98,24 @@ fn own_tail(ratios: &[f64]) -> f64 {
     log(MARGIN * count) - count * log1p((ratio(0) - base) / excesses.max(f64::MIN_POSITIVE))
 }
 
-/// More points near a wall than this make no difference to [`with_gap`].
-pub(super) const MOST_NEAR: usize = 64;
+/// More points than this around those of a wall make no difference to [`with_wall`].
+pub(super) const MOST_AROUND: usize = 5 * LAWS[LAWS.len() - 1].k;
 
-/// The bars that chance would give of this ratio, if a typical point of the wall has `near` points
-/// within half the birth.
+/// The bars of this ratio that chance would give, if a typical point of the wall has so many points
+/// `around` it, within the birth.
 ///
-/// An even wall has about 0.75 k + 4.5, and any more are the points that its widest gap lacks. By chance
-/// the widest of n gaps lacks about ln n. From half of that to three halves, Rips takes over.
-pub(super) fn with_gap(ratio: f64, law: Law, n: usize, near: f64) -> f64 {
-    let lacking = near - (0.75 * law.k as f64 + 4.5);
-    let share = (lacking / log(n as f64) - 0.5).clamp(0.0, 1.0);
-    (1.0 - share) * law.bars(ratio, n) + share * RIPS.bars(ratio, n)
+/// Beside a hole in uniform points it has 3 k + 17. With more, most of the wall is denser than the place
+/// that decided the birth.
+pub(super) fn with_wall(ratio: f64, around: f64, law: Law, n: usize) -> f64 {
+    let multiple = around / (3 * law.k + 17) as f64;
+    let share = ((multiple - UNEVEN[0]) / (UNEVEN[1] - UNEVEN[0])).clamp(0.0, 1.0);
+    (1.0 - share) * law.shared_bars(ratio, n) + share * RIPS.bars(ratio, n)
 }
 
-/// One number for a loop from that of each filtration: the mean of the two least. Chance loops that are
-/// clear at one k are seldom so at another, and this is what allows for searching several.
+/// One number for a loop, from that of each filtration.
 pub(super) fn combined(mut bars: Vec<f64>) -> f64 {
     bars.sort_by(f64::total_cmp);
-    bars.truncate(2);
+    bars.truncate(AVERAGED);
     bars.iter().sum::<f64>() / bars.len() as f64
 }
 

@@ -2,13 +2,13 @@
 
 use lamph_filtrations::{EdgeValues, Filtration};
 use lamph_geometry::Dissimilarity;
-use lamph_persistence::FlagLoops;
+use lamph_persistence::{Bar, FlagLoops};
 use lamph_pipeline::Error;
 use lamph_runtime::{BudgetVec, Context, Halt};
 
 use super::SEARCH;
 use super::chance::LAWS;
-use super::search::{Candidate, Found, Space, middle, ratio, search, typical};
+use super::search::{Candidate, Found, Space, ratio, search, typical};
 
 /// The loops among distinct points.
 pub(super) fn loops(all: &EdgeValues, level: f64, context: &Context) -> Result<Vec<Found>, Error> {
@@ -25,6 +25,18 @@ pub(super) fn loops(all: &EdgeValues, level: f64, context: &Context) -> Result<V
 struct Metric<'a> {
     filtrations: Vec<EdgeValues>,
     context: &'a Context,
+}
+
+impl Metric<'_> {
+    /// The points within a radius, but no more than a sheet with this distance to measure would have. In
+    /// more dimensions they grow faster with the radius, and that is no unevenness.
+    fn around(&self, scale: usize, vertex: usize, radius: f64) -> f64 {
+        let values = &self.filtrations[scale];
+        let count = self.rows().filter(|&other| values.base().get(vertex, other) <= radius).count();
+        let in_a_sheet =
+            2.0 * (LAWS[scale].k - 1) as f64 * (radius / values.vertices()[vertex]).powi(2);
+        in_a_sheet.min(count as f64)
+    }
 }
 
 impl Space for Metric<'_> {
@@ -48,10 +60,9 @@ impl Space for Metric<'_> {
         let loops = FlagLoops::new(&filtration, ratio, self.context)?;
         let judged = judge(&BudgetVec::collect(loops.bars().map(ratio), SEARCH, self.context)?);
         let cycles = loops.cycles(judged.len(), self.context)?;
-        let candidate = |((bar, by_chance), cycle): ((lamph_persistence::Bar, _), Vec<usize>)| {
-            let is_near = |a, b| values.base().get(a, b) <= bar.birth / 2.0;
-            let near = typical(&cycle, |a| self.rows().filter(|&b| is_near(a, b)).count() as f64);
-            Candidate { scale, bar, by_chance, cycle, near, place: () }
+        let candidate = |((bar, by_chance), cycle): ((Bar, _), Vec<usize>)| {
+            let around = typical(&cycle, |vertex| self.around(scale, vertex, bar.birth));
+            Candidate { scale, bar, by_chance, cycle, around, place: () }
         };
         Ok(loops.bars().zip(judged).zip(cycles).map(candidate).collect())
     }
@@ -83,7 +94,7 @@ impl Space for Metric<'_> {
         let mut left = BudgetVec::collect(self.rows(), SEARCH, self.context)?;
         for one in loops {
             let values = &self.filtrations[one.scale];
-            let level = middle(one.bar);
+            let level = one.bar.birth * ratio(one.bar).sqrt();
             let mut reached = one.cycle.clone();
             while let Some(vertex) = reached.pop() {
                 let is_joined = |other: &mut usize| values.get(vertex, *other) <= level;

@@ -32,11 +32,6 @@ pub(super) fn ratio(bar: Bar) -> f64 {
     bar.death / bar.birth
 }
 
-/// The value halfway through a bar, by ratio.
-pub(super) fn middle(bar: Bar) -> f64 {
-    bar.birth * ratio(bar).sqrt()
-}
-
 /// The median of a measure of the vertices of a cycle.
 pub(super) fn typical(cycle: &[usize], measure: impl FnMut(usize) -> f64) -> f64 {
     let sample = cycle.iter().copied().step_by(cycle.len().div_ceil(SAMPLED));
@@ -58,8 +53,8 @@ pub(super) struct Candidate<Place> {
     pub(super) by_chance: f64,
     /// The vertices of its wall at the birth.
     pub(super) cycle: Vec<usize>,
-    /// How many points are within half the birth of a typical one of those.
-    pub(super) near: f64,
+    /// How many points are within the birth of a typical one of those.
+    pub(super) around: f64,
     pub(super) place: Place,
 }
 
@@ -118,7 +113,7 @@ pub(super) fn search<S: Space>(
     let mut left = BudgetVec::collect(0..n, SEARCH, context)?;
     // For each row, its value in the round before.
     let mut before = BudgetVec::filled(n, f64::INFINITY, SEARCH, context)?;
-    while LAWS[0].suits(left.len()) {
+    while chance::scales(left.len()) > 0 {
         let Some(space) = space_of(&left)? else { break };
         let rows = BudgetVec::collect(space.rows().map(|at| left[at]), SEARCH, context)?;
         let has_risen =
@@ -147,11 +142,12 @@ pub(super) fn search<S: Space>(
 
 fn significant<S: Space>(space: &S, level: f64) -> Result<Vec<Candidate<S::Place>>, Error> {
     let n = space.rows().len();
-    let scales = LAWS.partition_point(|law| law.suits(n));
+    let scales = chance::scales(n);
     let of_scale = |(scale, &law): (usize, &Law)| {
         let mut candidates = space.candidates(scale, |ratios| chance::expected(ratios, law, n))?;
         for one in &mut candidates {
-            one.by_chance = one.by_chance.max(chance::with_gap(ratio(one.bar), law, n, one.near));
+            one.by_chance =
+                one.by_chance.max(chance::with_wall(ratio(one.bar), one.around, law, n));
         }
         candidates.retain(|one| one.by_chance < 0.0);
         candidates.sort_by(|x, y| x.by_chance.total_cmp(&y.by_chance));

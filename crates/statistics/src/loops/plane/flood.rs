@@ -9,10 +9,14 @@ use lamph_geometry::internal::{Side, rim};
 use lamph_runtime::{BudgetVec, Halt};
 
 use super::{Plane, SEARCH};
+use crate::loops::polygon;
 
-/// In choosing the level of an outline, its height above the birth counts to this power. Without it a
-/// small hole takes in the chance gaps beside it, and with more, noise in a ring cuts that short.
-const HEIGHT: f64 = 0.15;
+/// In choosing the level of an outline, its height above the birth counts to this power, unless the wall
+/// is thin. Without it, a small hole in tissue takes in the chance gaps beside it.
+const HEIGHT: f64 = 0.3;
+
+/// At so many times the birth no chance gap is left open, and a higher level would only cut off corners.
+const HIGHEST: f64 = 2.0;
 
 /// Room for one hole after another.
 pub(super) struct Flood<'a> {
@@ -85,6 +89,7 @@ impl<'a> Flood<'a> {
         scale: usize,
         deepest: usize,
         birth: f64,
+        is_thin: bool,
         is_taken: impl Fn(usize) -> bool,
     ) -> Result<(), Halt> {
         let plane = self.plane;
@@ -92,14 +97,16 @@ impl<'a> Flood<'a> {
         self.truncate(0);
         // The latest edge first. Values are positive, so their bits ascend with them.
         let mut frontier = BinaryHeap::from([(f64::INFINITY.to_bits(), deepest)]);
+        let power = if is_thin { 0.0 } else { HEIGHT };
         let mut level = f64::INFINITY;
         let mut area = 0.0;
         let mut perimeter = 0.0;
         let mut best = (f64::NEG_INFINITY, 1);
         while let Some(entry @ (bits, triangle)) = frontier.pop() {
             let value = f64::from_bits(bits);
-            if value < level && level.is_finite() {
-                let score = area / perimeter * libm::pow(libm::log(level / birth), HEIGHT);
+            if value < level.min(HIGHEST * birth) && level.is_finite() {
+                let height = libm::log((level / birth).min(HIGHEST));
+                let score = area / perimeter * libm::pow(height, power);
                 best = if score > best.0 { (score, self.triangles.len()) } else { best };
             }
             level = level.min(value);
@@ -128,7 +135,7 @@ impl<'a> Flood<'a> {
     fn area(&self, polygon: &[usize]) -> f64 {
         let points = self.plane.delaunay.points();
         let corners = polygon.iter().map(|&vertex| [points[vertex][0], points[vertex][1]]);
-        super::super::polygon::measure(corners).0
+        polygon::measure(corners).0
     }
 
     /// The vertices in turn around the outside of the hole.

@@ -16,16 +16,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::flood::Flood;
 use super::SEARCH;
-use super::chance::{LAWS, MOST_NEAR};
-use super::search::{Candidate, Found, LOCAL, Space, median, middle, ratio, search, typical};
+use super::chance::{LAWS, MOST_AROUND};
+use super::search::{Candidate, Found, LOCAL, Space, median, ratio, search, typical};
 
 /// From 8 neighbours to 32 the distance to measure doubles in a sheet, and along a line it quadruples.
 /// Where it grows by more than this, a wall is a thin line.
-const THIN: f64 = 2.4;
+const THIN: f64 = 2.2;
 
 /// A wall around a gap is a wall of its own if the points beside the gap are so much sparser. Those of
 /// an even sheet are, by up to a quarter, just for having lost neighbours.
-const APART: f64 = 1.3;
+const APART: f64 = 1.33;
 
 /// The loops among distinct points with two coordinates.
 pub(super) fn loops(all: &PointCloud, level: f64, context: &Context) -> Result<Vec<Found>, Error> {
@@ -48,7 +48,7 @@ struct Plane<'a> {
 struct Place {
     /// The triangle that is filled last.
     deepest: usize,
-    /// The triangles of the hole, halfway through its bar.
+    /// The triangles of the hole, out to its wall.
     core: BudgetVec<u32>,
     _cycle: Reservation,
 }
@@ -160,17 +160,17 @@ impl Space for Plane<'_> {
         let mut flood = Flood::new(self)?;
         let mut walker = self.walker()?;
         let candidate = |(&(bar, deepest), by_chance): (&(Bar, usize), f64)| {
-            flood.fill(scale, deepest, middle(bar))?;
-            let core = BudgetVec::collect(flood.triangles().iter().copied(), SEARCH, context)?;
             flood.fill(scale, deepest, bar.birth)?;
             let cycle = flood.rim()?;
-            let is_near = |&(_, square): &_| self.delaunay.length(square) <= bar.birth / 2.0;
-            let near = typical(&cycle, |vertex| {
-                walker.from(vertex as u32).take(MOST_NEAR).take_while(is_near).count() as f64
+            flood.fill_to_the_wall(scale, deepest, bar.birth, self.is_thin(&cycle), |_| false)?;
+            let core = BudgetVec::collect(flood.triangles().iter().copied(), SEARCH, context)?;
+            let is_near = |&(_, square): &_| self.delaunay.length(square) <= bar.birth;
+            let around = typical(&cycle, |vertex| {
+                walker.from(vertex as u32).take(MOST_AROUND).take_while(is_near).count() as f64
             });
             let _cycle = context.reserve_each(cycle.capacity(), size_of::<usize>(), SEARCH)?;
             let place = Place { deepest, core, _cycle };
-            Ok(Candidate { scale, bar, by_chance, cycle, near, place })
+            Ok(Candidate { scale, bar, by_chance, cycle, around, place })
         };
         bars.iter().zip(judge(&ratios)).map(candidate).collect()
     }
@@ -211,8 +211,11 @@ impl Space for Plane<'_> {
         let taken: FxHashSet<_> = loops.iter().map(|one| one.place.deepest).collect();
         let mut flood = Flood::new(self)?;
         let mut walker = self.walker()?;
-        let describe = |&Candidate { scale, bar, by_chance, ref place, .. }: &Candidate<Place>| {
-            flood.fill_to_the_wall(scale, place.deepest, bar.birth, |at| taken.contains(&at))?;
+        let describe = |one: &Candidate<Place>| {
+            let Candidate { scale, bar, by_chance, .. } = *one;
+            let is_thin = self.is_thin(&one.cycle);
+            let is_taken = |triangle| taken.contains(&triangle);
+            flood.fill_to_the_wall(scale, one.place.deepest, bar.birth, is_thin, is_taken)?;
             let rows = flood.rim()?;
             let room = Some(self.room(&rows, &mut walker));
             Ok(Found { bar, k: LAWS[scale].k, by_chance, rows, room })
