@@ -65,6 +65,19 @@ def _spiral(random: Generator) -> Floats:
     return noisy(random, along(random, spiral, size(random, 400, 1500), 0.05))
 
 
+def _letter_c(random: Generator) -> Floats:
+    angles = random.uniform(0, TAU * random.uniform(0.75, 0.87), size(random, 150, 1500))
+    return noisy(random, random.normal(polar(angles), 0.04), 0, 0.1)
+
+
+def _rough(random: Generator, n: int) -> Floats:
+    """Return points whose log density is a smooth random field of deviation 0.5."""
+    points = random.random((3 * n, 2))
+    waves = random.normal(0, random.uniform(5, 25), (2, 200))
+    field = np.cos(points @ waves + random.uniform(0, TAU, 200)).sum(axis=1) / 20
+    return points[random.random(3 * n) < np.exp(field) / 3]
+
+
 def _helix(random: Generator) -> Floats:
     turns, pitch = random.uniform(1.5, 4), random.uniform(1.5, 3)
 
@@ -90,12 +103,14 @@ TUNED: dict[str, Kind] = {
     "A tree in the plane": partial(_tree, dim=2),
     "Open arcs": lambda random: scenes.rings(random, turn=0.75).points,
     "A spiral": _spiral,
+    "A letter C": _letter_c,
 }
 UNTOUCHED: dict[str, Kind] = {
     "Heavy-tailed": _sized(lambda random, n: random.standard_t(1.5, (n, 2))),
     "Blobs of unlike density": _sized(_blobs),
     "Thomas clusters in 3-D": _sized(partial(_thomas, dim=3), 2000),
     "Clusters of clusters": _sized(_clusters_of_clusters),
+    "A rough density": _sized(_rough),
     "A lattice": lambda random: shapes.lattice(random, size(random, 15, 70)),
     "Rounded coordinates": _sized(lambda random, n: np.round(random.random((n, 2)) * np.sqrt(n))),
     "A tree in 3-D": partial(_tree, dim=3),

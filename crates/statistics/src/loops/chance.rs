@@ -43,15 +43,16 @@ const RIPS: Law = Law { k: 1, spread: 0.570, edge: 9.1 };
 /// single clusters.
 const LESSER: usize = 16;
 
-/// That tail is taken to be so many times heavier than they show, which holds Thomas clusters to the level.
-const MARGIN: f64 = 1.25;
-
 /// A loop is judged at its clearest so many k. Chance loops that are clear at one k seldom are at others.
 const AVERAGED: usize = 3;
 
-/// As a wall's points go from the first to the second of these multiples of an even wall's, Rips takes
-/// over. Less lets chains of soft clusters pass, and more loses rings that have a chance gap.
-const UNEVEN: [f64; 2] = [0.95, 1.2];
+/// Over this range of a wall's [`crowding`], chance bars are taken to be ever more common, up to
+/// [`CHAINS`] times. Soft clusters form such walls, and are too few in a cloud for its own tail to show.
+const UNEVEN: [f64; 2] = [0.9, 1.2];
+const CHAINS: f64 = 90.0;
+
+/// Over this range the wall has a gap that its density does not explain, and Rips takes over.
+const BROKEN: [f64; 2] = [1.0, 2.0];
 
 /// How many of [`LAWS`] suit `n` points. A loop needs several neighbourhoods.
 pub(super) fn scales(n: usize) -> usize {
@@ -95,21 +96,29 @@ fn own_tail(ratios: &[f64]) -> f64 {
     let base = ratio(LESSER + 1);
     let excesses: f64 = (1..=LESSER).map(|at| ratio(at) - base).sum();
     let count = LESSER as f64;
-    log(MARGIN * count) - count * log1p((ratio(0) - base) / excesses.max(f64::MIN_POSITIVE))
+    log(count) - count * log1p((ratio(0) - base) / excesses.max(f64::MIN_POSITIVE))
 }
 
-/// More points than this around those of a wall make no difference to [`with_wall`].
-pub(super) const MOST_AROUND: usize = 5 * LAWS[LAWS.len() - 1].k;
+/// More points than this make no difference to [`crowding`].
+pub(super) const MOST_AROUND: usize = 8 * LAWS[LAWS.len() - 1].k;
 
-/// The bars of this ratio that chance would give, if a typical point of the wall has so many points
-/// `around` it, within the birth.
-///
-/// Beside a hole in uniform points it has 3 k + 17. With more, most of the wall is denser than the place
-/// that decided the birth.
-pub(super) fn with_wall(ratio: f64, around: f64, law: Law, n: usize) -> f64 {
-    let multiple = around / (3 * law.k + 17) as f64;
-    let share = ((multiple - UNEVEN[0]) / (UNEVEN[1] - UNEVEN[0])).clamp(0.0, 1.0);
-    (1.0 - share) * law.shared_bars(ratio, n) + share * RIPS.bars(ratio, n)
+/// The points within the birth of a typical point of a wall, over those beside a hole in uniform points.
+/// Above 1, most of the wall is denser than the place that decided the birth.
+pub(super) fn crowding(around: f64, law: Law) -> f64 {
+    around / (3 * law.k + 17) as f64
+}
+
+/// Whether independent points of one density could have made a wall.
+pub(super) fn is_even(crowding: f64) -> bool {
+    crowding < UNEVEN[1]
+}
+
+/// The [`expected`] number of `bars` of a ratio, in view of the wall.
+pub(super) fn with_wall(bars: f64, ratio: f64, crowding: f64, law: Law, n: usize) -> f64 {
+    let share = |[from, to]: [f64; 2]| ((crowding - from) / (to - from)).clamp(0.0, 1.0);
+    let rips = RIPS.bars(ratio, n);
+    let as_a_chain = rips.min(bars + share(UNEVEN) * log(CHAINS));
+    as_a_chain.max((1.0 - share(BROKEN)) * law.shared_bars(ratio, n) + share(BROKEN) * rips)
 }
 
 /// One number for a loop, from that of each filtration.

@@ -7,7 +7,7 @@ use lamph_pipeline::Error;
 use lamph_runtime::{BudgetVec, Context, Halt};
 
 use super::SEARCH;
-use super::chance::LAWS;
+use super::chance::{LAWS, crowding};
 use super::search::{Candidate, Found, Space, ratio, search, typical};
 
 /// The loops among distinct points.
@@ -62,7 +62,14 @@ impl Space for Metric<'_> {
         let cycles = loops.cycles(judged.len(), self.context)?;
         let candidate = |((bar, by_chance), cycle): ((Bar, _), Vec<usize>)| {
             let around = typical(&cycle, |vertex| self.around(scale, vertex, bar.birth));
-            Candidate { scale, bar, by_chance, cycle, around, place: () }
+            Candidate {
+                scale,
+                bar,
+                by_chance,
+                cycle,
+                crowding: crowding(around, LAWS[scale]),
+                place: (),
+            }
         };
         Ok(loops.bars().zip(judged).zip(cycles).map(candidate).collect())
     }

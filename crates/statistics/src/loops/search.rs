@@ -53,8 +53,8 @@ pub(super) struct Candidate<Place> {
     pub(super) by_chance: f64,
     /// The vertices of its wall at the birth.
     pub(super) cycle: Vec<usize>,
-    /// How many points are within the birth of a typical one of those.
-    pub(super) around: f64,
+    /// See [`chance::crowding`].
+    pub(super) crowding: f64,
     pub(super) place: Place,
 }
 
@@ -146,8 +146,7 @@ fn significant<S: Space>(space: &S, level: f64) -> Result<Vec<Candidate<S::Place
     let of_scale = |(scale, &law): (usize, &Law)| {
         let mut candidates = space.candidates(scale, |ratios| chance::expected(ratios, law, n))?;
         for one in &mut candidates {
-            one.by_chance =
-                one.by_chance.max(chance::with_wall(ratio(one.bar), one.around, law, n));
+            one.by_chance = chance::with_wall(one.by_chance, ratio(one.bar), one.crowding, law, n);
         }
         candidates.retain(|one| one.by_chance < 0.0);
         candidates.sort_by(|x, y| x.by_chance.total_cmp(&y.by_chance));

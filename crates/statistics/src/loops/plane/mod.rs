@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::flood::Flood;
 use super::SEARCH;
-use super::chance::{LAWS, MOST_AROUND};
+use super::chance::{LAWS, MOST_AROUND, crowding, is_even};
 use super::search::{Candidate, Found, LOCAL, Space, median, ratio, search, typical};
 
 /// From 8 neighbours to 32 the distance to measure doubles in a sheet, and along a line it quadruples.
@@ -25,7 +25,7 @@ const THIN: f64 = 2.2;
 
 /// A wall around a gap is a wall of its own if the points beside the gap are so much sparser. Those of
 /// an even sheet are, by up to a quarter, just for having lost neighbours.
-const APART: f64 = 1.33;
+const APART: f64 = 1.3;
 
 /// The loops among distinct points with two coordinates.
 pub(super) fn loops(all: &PointCloud, level: f64, context: &Context) -> Result<Vec<Found>, Error> {
@@ -170,7 +170,14 @@ impl Space for Plane<'_> {
             });
             let _cycle = context.reserve_each(cycle.capacity(), size_of::<usize>(), SEARCH)?;
             let place = Place { deepest, core, _cycle };
-            Ok(Candidate { scale, bar, by_chance, cycle, around, place })
+            Ok(Candidate {
+                scale,
+                bar,
+                by_chance,
+                cycle,
+                crowding: crowding(around, LAWS[scale]),
+                place,
+            })
         };
         bars.iter().zip(judge(&ratios)).map(candidate).collect()
     }
@@ -188,10 +195,13 @@ impl Space for Plane<'_> {
         groups.into_labeling()
     }
 
-    /// Noise can join a true wall to the gap within it, so it is not enough that they touch.
+    /// Noise can join a true wall to the gap within it, so an even wall that touches the gap
+    /// still counts if it is denser than what lies beside that.
     fn is_an_echo(&self, one: &Candidate<Place>, is_bereft: &[bool]) -> Result<bool, Halt> {
         if !one.cycle.iter().any(|&vertex| is_bereft[vertex]) {
             return Ok(false);
+        } else if !is_even(one.crowding) {
+            return Ok(true);
         }
         let mut flood = Flood::new(self)?;
         flood.fill(one.scale, one.place.deepest, one.bar.birth)?;
