@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use lamph_geometry::internal::{Cells, Stars, Walker};
 use lamph_geometry::{Context, Delaunay, Error, PointCloud};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -149,6 +150,23 @@ proptest! {
     ) {
         let points = cloud(&mut ChaCha8Rng::seed_from_u64(seed), n, span, dim);
         check(&points, &triangulate(&points, offset, 2.0_f64.powi(exponent)));
+    }
+
+    #[test]
+    fn a_walk_meets_every_vertex_by_its_distance(seed: u64, n in 3_usize..120) {
+        let context = Context::default();
+        let points = cloud(&mut ChaCha8Rng::seed_from_u64(seed), n, 2, 2);
+        let delaunay = triangulate(&points, 0.0, 1.0);
+        let Cells::Triangles(triangles) = delaunay.cells() else { return Ok(()) };
+        let vertices = 0..delaunay.points().len() as u32;
+        let stars = Stars::new(vertices.len(), triangles, &context).unwrap();
+        let mut walker = Walker::new(&delaunay, &stars, &context).unwrap();
+        for start in vertices.clone() {
+            let mut walk = Vec::from_iter(walker.from(start));
+            prop_assert!(walk.is_sorted_by_key(|&(_, square)| square));
+            walk.sort_by_key(|&(vertex, _)| vertex);
+            prop_assert!(walk.into_iter().eq(vertices.clone().map(|v| (v, delaunay.square([start, v])))));
+        }
     }
 
     #[test]

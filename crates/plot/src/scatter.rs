@@ -6,6 +6,7 @@ use lamph_geometry::PointCloud;
 use lamph_runtime::Context;
 
 use crate::axis::Axis;
+use crate::canvas::Anchor;
 use crate::chart::{Chart, Key, marker_radius};
 use crate::error::check_count;
 use crate::heat::Field;
@@ -38,6 +39,8 @@ pub struct Scatter<'a> {
     pub labels: &'a [String],
     /// Lines to draw over the points.
     pub outlines: &'a [Outline],
+    /// Whether each of those has its number, from 1, written above it.
+    pub numbered: bool,
 }
 
 /// A closed line through points of a [`Scatter`], such as the cycle of a loop.
@@ -52,7 +55,7 @@ pub struct Outline {
 impl<'a> Scatter<'a> {
     /// The points alone, on axes called x and y.
     pub fn new(points: &'a PointCloud) -> Self {
-        Self { points, axes: ["x", "y"], labels: &[], outlines: &[] }
+        Self { points, axes: ["x", "y"], labels: &[], outlines: &[], numbered: false }
     }
 
     /// Draws the figure.
@@ -142,6 +145,12 @@ impl<'a> Scatter<'a> {
             let rows = outline.rows.iter().chain(outline.rows.first());
             chart.canvas.lines([rows.copied().map(at)], style.colour, 1.8, "none");
             legend.push((Key::Line, style, outline.name.clone()));
+        }
+        for (number, outline) in (1..).zip(self.outlines).filter(|_| self.numbered) {
+            let corners = outline.rows.iter().copied().map(at);
+            if let Some([x, y]) = corners.min_by(|a, b| a[1].total_cmp(&b[1])) {
+                chart.canvas.text([x, y - 8.0], Anchor::Middle, 1.0, &format!("{number}"));
+            }
         }
         chart.axes(self.axes[0], if self.points.dim() > 1 { self.axes[1] } else { "" });
         chart.legend(&legend);

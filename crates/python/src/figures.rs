@@ -50,6 +50,7 @@ impl Drawing {
             axes: [&axes[0], &axes[1]],
             labels: &labels.0,
             outlines: &outlines,
+            numbered: false,
         };
         let Some(filter) = function.as_ref().map(filter).transpose()? else {
             return py.detach(|| scatter.draw()).map(Self).map_err(raise);

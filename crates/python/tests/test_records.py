@@ -198,6 +198,10 @@ def test_the_pickles_of_the_first_release():
         assert old[name].get_params() == fresh.get_params()
         np.testing.assert_array_equal(old[name].transform([LAMBDA]), fresh.fit_transform([LAMBDA]))
     assert old["persistence"].transform([POINTS]) == [RIPS]
-    assert [(one.birth, one.rows.tolist()) for one in old["loops"]] == [
-        (one.birth, one.rows.tolist()) for one in lamph.loops(POINTS)
-    ]
+    small, large = old["loops"]
+    assert (small.psi, small.birth, small.rows[:3].tolist()) == (
+        8,
+        0.6293965439406395,
+        [50, 82, 66],
+    )
+    assert large.centre == pytest.approx([0, 0], abs=0.1) and "k=None" in repr(large)

@@ -122,7 +122,11 @@ impl DataArguments {
 
     /// Whether one file gives several diagrams.
     pub(crate) fn splits(&self) -> bool {
-        self.stack || !self.table.group_by.is_empty()
+        self.stack || self.has_groups()
+    }
+
+    pub(crate) fn has_groups(&self) -> bool {
+        !self.table.group_by.is_empty()
     }
 
     /// The extensions to look for in folders.

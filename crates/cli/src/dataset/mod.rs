@@ -254,8 +254,12 @@ impl DataArguments {
 pub(crate) struct NotPoints(Lookalike);
 
 impl NotPoints {
+    pub(crate) fn is_of_pixels(&self) -> bool {
+        matches!(self.0, Lookalike::Bitmap)
+    }
+
     /// What the table looks like, and the options that would read it as that.
-    pub(crate) fn other(&self) -> (&'static str, &'static str) {
+    fn other(&self) -> (&'static str, &'static str) {
         match self.0 {
             Lookalike::Triangle => ("a triangle of distances", "--input lower or --input upper"),
             Lookalike::Bitmap => ("a Perseus bitmap", "--input image"),

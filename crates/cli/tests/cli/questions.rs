@@ -98,17 +98,18 @@ fn chosen_rows_keep_their_numbers_and_stray_groups_are_passed_over() {
 fn loops_gives_advice_that_it_accepts_and_lists_every_cloud() {
     let sandbox = Sandbox::new();
     let run = sandbox.pipe("0,3,4\n3,0,5\n4,5,0\n", "loops");
-    run.fails(1, "use diagram if it is one");
-    assert!(!run.stderr.contains("--input matrix"));
+    run.fails(1, "add --input matrix if it is one");
+    let run = sandbox.pipe("0,3,4\n3,0,5\n4,5,0\n", "loops --input matrix --format summary");
+    assert_eq!(run.output(), "0 loops with p ≤ 0.05\n");
     sandbox
         .pipe(RECTANGLE, "loops --level 1")
-        .fails(1, "--level is 1, but must be above 0 and below 1");
+        .fails(1, "--level is 1, but must be at least 0.001 and below 1");
 
     sandbox.write("in/none.csv", RECTANGLE).write("in/ring.csv", rings(1, 140, 0.0));
     let run = sandbox.run("loops in");
     assert_eq!(run.stderr, "note: using 2 columns as coordinates: x, y\n");
     let table = run.output();
-    assert_eq!(table.lines().nth(1), Some("none,,,,,,,,"));
-    assert!(table.lines().all(|line| line.split(',').count() == 9) && table.contains("\nring,"));
+    assert_eq!(table.lines().nth(1), Some("none,,,,,,,,,,,"));
+    assert!(table.lines().all(|line| line.split(',').count() == 12) && table.contains("\nring,"));
     sandbox.run("plot in -o a.svg").fails(1, "is a folder");
 }

@@ -2,6 +2,7 @@
 
 mod alpha;
 mod clouds;
+mod planar_flag;
 mod planar_rips;
 mod simplices;
 

@@ -162,7 +162,7 @@ pub fn loops(
 /// let (nest, stroma): (Vec<_>, Vec<_>) = cells.partition(|&[x, y]| (x - 15.0).hypot(y - 15.0) < 6.0);
 /// let [nest, stroma] = [PointCloud::from_rows(nest)?, PointCloud::from_rows(stroma)?];
 /// let found = loops_among(&stroma, &nest, &LoopOptions::default(), &Context::default())?.loops;
-/// assert_eq!(found[0].others, Some(nest.len()));
+/// assert!(found[0].found == Some(0) && found[0].others > Some(100));
 /// # Ok::<(), lamph_statistics::Error>(())
 /// ```
 ///

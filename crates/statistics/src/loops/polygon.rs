@@ -72,3 +72,35 @@ impl<'a> Census<'a> {
         BudgetVec::collect(inside.map(|(&(_, row), _)| row), SEARCH, self.context)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::ChaCha8Rng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// By Pick's theorem, a polygon with its corners on a lattice has the area inside + boundary/2 − 1.
+    #[test]
+    fn the_points_inside_agree_with_the_area() {
+        const DIRECTIONS: [[i32; 2]; 8] =
+            [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+        let context = Context::default();
+        let lattice = (0..21 * 21).map(|at| [at / 21 - 10, at % 21 - 10].map(f64::from));
+        let census = Census::new(lattice, &context).unwrap();
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        for _ in 0..200 {
+            let star = DIRECTIONS.map(|[x, y]| {
+                let length = random.random_range(1..10);
+                [x * length, y * length]
+            });
+            let steps = |(a, b): (&[i32; 2], &[i32; 2])| {
+                (1..20).rfind(|d| (a[0] - b[0]) % d == 0 && (a[1] - b[1]) % d == 0).unwrap()
+            };
+            let boundary: i32 = star.iter().zip(star.iter().cycle().skip(1)).map(steps).sum();
+            let polygon = star.map(|corner| corner.map(f64::from));
+            let inside = census.inside(&polygon).unwrap().len();
+            assert_eq!(measure(polygon).0, inside as f64 + f64::from(boundary) / 2.0 - 1.0);
+        }
+    }
+}
