@@ -55,11 +55,11 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=100, help="twice as many without loops")
     parser.add_argument("--only", default="", help="a regular expression for the kinds")
     parser.add_argument("--alone", action="store_true", help="print only the shares of `loops`")
-    parser.add_argument("--release", help="a Python that has lamph 0.1.0; it gets a fifth as many")
+    parser.add_argument("--release", help="a Python that has lamph 0.1.0; it gets a tenth as many")
     arguments = parser.parse_args()
     released: dict[str, float] = {}
     if arguments.release:
-        fewer = ["--alone", f"--draws={arguments.draws // 5}"]
+        fewer = ["--alone", f"--draws={arguments.draws // 10}"]
         command = [arguments.release, *sys.argv, *fewer, "--release="]
         for line in subprocess.check_output(command, text=True).splitlines():
             released.update(json.loads(line))

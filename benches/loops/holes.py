@@ -1,4 +1,4 @@
-"""Plant holes and nests, and print how often they are found and how well they are outlined."""
+"""Plant holes and nests, and print how often they are found and outlined; and test the levels."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import blanks
 import numpy as np
 import shapes
 from numpy.random import Generator
@@ -109,6 +110,21 @@ def labels(first: int, draws: int) -> Iterator[str]:
         yield f"| {tissue} |" + "".join(f" {share:.2f} |" for share in np.mean(results, axis=0))
 
 
+def least_p(kind: str, seed: int) -> float:
+    """Return the p-value of the clearest loop of a cloud with none."""
+    points = blanks.TUNED[kind](np.random.default_rng(seed))
+    return min((loop.p_value for loop in lamph.loops(points)), default=1)
+
+
+def levels(first: int, draws: int) -> Iterator[str]:
+    """Yield the false alarms at each level."""
+    yield f"| Alarms in {draws} clouds | at 0.05 | at 0.01 | at 0.001 |"
+    yield "|---" * 4 + "|"
+    for kind in ("Uniform in the plane", "Thomas clusters", "Clusters that run together"):
+        least = np.array([least_p(kind, seed) for seed in range(first, first + draws)])
+        yield f"| {kind} |" + "".join(f" {np.sum(least <= p)} |" for p in (0.05, 0.01, 0.001))
+
+
 def main() -> None:
     """Print the tables."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -118,7 +134,8 @@ def main() -> None:
     arguments = parser.parse_args()
     print(*power(arguments.first_seed, arguments.draws, arguments.data), "", sep="\n")
     print(nests(arguments.first_seed), "", sep="\n")
-    print(*labels(arguments.first_seed, arguments.draws), sep="\n")
+    print(*labels(arguments.first_seed, arguments.draws), "", sep="\n")
+    print(*levels(arguments.first_seed, 20 * arguments.draws), sep="\n")
 
 
 if __name__ == "__main__":

@@ -49,12 +49,12 @@ def draw(axes: Axes, title: str, points: Floats, found: list[lamph.Loop]) -> Non
 
 
 def regions(data: Path, figures: Path) -> None:
-    """Print how many regions have a loop, and draw eight that do and four that do not."""
+    """Print how many regions have a loop, and draw a dozen, starting with those."""
     paths = sorted(data.glob("cells/*/*"))
     found = {path: lamph.loops(read(path)) for path in paths}
     some = [path for path in paths if found[path]]
     print(f"Regions: {len(some)} of {len(paths)} have a loop.")
-    shown = some[:: max(1, len(some) // 8)][:8] + [path for path in paths if not found[path]][::30]
+    shown = some[:6] + [path for path in paths if not found[path]][::12]
     figure = Figure((20, 15), layout="constrained")
     for axes, path in zip(figure.subplots(3, 4).flat, shown):
         draw(axes, f"{path.parent.name}/{path.stem}", read(path), found[path])

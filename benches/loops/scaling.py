@@ -1,10 +1,9 @@
-"""Print what `loops` costs in default diagrams, and how landmarks scale with the cloud."""
+"""Print what `loops` costs, and how landmarks scale with the cloud."""
 
 from __future__ import annotations
 
 import resource
 import timeit
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -13,32 +12,27 @@ import lamph
 
 
 def main() -> None:
-    """Time both on one thread."""
+    """Time both on one thread, on a ring among as many points of noise."""
     lamph.set_threads(1)
     random = np.random.default_rng(1000)
     angles = random.uniform(0, 2 * np.pi, 1_000_000)
     cloud = random.normal(np.column_stack([np.cos(angles), np.sin(angles)]), 0.04)
     cloud[::2] = random.uniform(-2, 2, cloud[::2].shape)
 
-    diagram = min(timeit.repeat(partial(lamph.diagram, cloud[:1000]), number=1, repeat=20))
-    loops = min(timeit.repeat(partial(lamph.loops, cloud[:1000]), number=1, repeat=3))
-    print(f"loops of 1,000 points: {loops:.2f} s, or {loops / diagram:.0f} default diagrams\n")
+    print("| `loops` | Points | s |")
+    print("|---|---|---|")
+    for dim, n in [(2, 1000), (2, 100_000), (2, 1_000_000), (3, 1000), (3, 6000), (50, 1000)]:
+        points = np.hstack([cloud[:n], random.normal(0, 0.04, (n, dim - 2))])
+        times = timeit.repeat(partial(lamph.loops, points), number=1, repeat=1 + 4000 // n)
+        print(f"| {dim}-D | {n:,} | {min(times):.2g} |", flush=True)
+    print(f"\nPeak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB\n")
 
-    print("| With 2,000 landmarks | 100,000 points | 1,000,000 points | Ratio | Peak so far |")
-    print("|---|---|---|---|---|")
-    calls: dict[str, Callable[..., object]] = {
-        "Rips": partial(lamph.diagram, filtration=lamph.Rips()),
-        "DTM": partial(lamph.diagram, filtration=lamph.DTM()),
-        "loops": lamph.loops,
-        "Λ": lamph.diagram,
-    }
-    for name, call in calls.items():
-        small, large = (
-            timeit.timeit(partial(call, cloud[:n], landmarks=2000), number=1)
-            for n in (100_000, 1_000_000)
-        )
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
-        print(f"| {name} | {small:.2f} s | {large:.2f} s | {large / small:.1f} | {peak:.0f} MB |")
+    print("| With 2,000 landmarks | s at 100,000 points | s at 1,000,000 |")
+    print("|---|---|---|")
+    for name, filtration in [("Rips", "rips"), ("DTM", "dtm"), ("Λ", "lambda")]:
+        call = partial(lamph.diagram, filtration=filtration, landmarks=2000)
+        small, large = (timeit.timeit(partial(call, cloud[:n]), number=1) for n in (10**5, 10**6))
+        print(f"| {name} | {small:.2f} | {large:.2f} |")
 
 
 if __name__ == "__main__":

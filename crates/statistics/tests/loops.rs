@@ -99,6 +99,18 @@ fn closed_rings_count_once_each_and_nothing_else_counts() {
 }
 
 #[test]
+fn a_sparse_chord_gives_a_dense_ring_two_outlines() {
+    let mut points =
+        Vec::from_fn(1000, |i| vec![(i as f64 * TAU / 1e3).cos(), (i as f64 * TAU / 1e3).sin()]);
+    points.extend((-15..=15).map(|i| vec![f64::from(i) / 16.0, 0.0]));
+    let areas = Vec::from_iter(loops(&points).iter().map(|one| one.area.unwrap() / (TAU / 4.0)));
+    assert!(
+        areas.len() == 2 && areas.iter().all(|share| (0.85..1.01).contains(share)),
+        "{areas:?}"
+    );
+}
+
+#[test]
 fn a_cuff_and_the_hole_that_it_lines_are_one_loop() {
     let random = &mut seeded(1);
     let mut points = uniform(random, 2000, 2);

@@ -16,7 +16,7 @@ use crate::loops::polygon;
 const HEIGHT: f64 = 0.3;
 
 /// At so many times the birth no chance gap is left open, and a higher level would only cut off corners.
-const HIGHEST: f64 = 2.0;
+const HIGHEST: f64 = 2.5;
 
 /// Room for one hole after another.
 pub(super) struct Flood<'a> {
@@ -101,13 +101,15 @@ impl<'a> Flood<'a> {
         let mut level = f64::INFINITY;
         let mut area = 0.0;
         let mut perimeter = 0.0;
-        let mut best = (f64::NEG_INFINITY, 1);
+        let mut best = (0.0, 1);
         while let Some(entry @ (bits, triangle)) = frontier.pop() {
             let value = f64::from_bits(bits);
-            if value < level.min(HIGHEST * birth) && level.is_finite() {
+            if value < level && level.is_finite() {
                 let height = libm::log((level / birth).min(HIGHEST));
                 let score = area / perimeter * libm::pow(height, power);
-                best = if score > best.0 { (score, self.triangles.len()) } else { best };
+                // A higher level serves only if the hole meets another before any lower one.
+                let score = if value < HIGHEST * birth { score } else { 0.0 };
+                best = if score >= best.0 { (score, self.triangles.len()) } else { best };
             }
             level = level.min(value);
             if level <= birth || triangle != deepest && is_taken(triangle) {

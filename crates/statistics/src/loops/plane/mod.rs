@@ -20,12 +20,18 @@ use super::chance::{LAWS, MOST_AROUND, crowding, is_even};
 use super::search::{Candidate, Found, LOCAL, Space, median, ratio, search, typical};
 
 /// From 8 neighbours to 32 the distance to measure doubles in a sheet, and along a line it quadruples.
-/// Where it grows by more than this, a wall is a thin line.
+/// Where it grows by more than this, a wall is outlined as a thin line, perhaps in noise.
 const THIN: f64 = 2.2;
+
+/// A sheet does not reach this by chance, so tissue is spared a second round.
+const SURELY_THIN: f64 = 2.4;
 
 /// A wall around a gap is a wall of its own if the points beside the gap are so much sparser. Those of
 /// an even sheet are, by up to a quarter, just for having lost neighbours.
 const APART: f64 = 1.3;
+
+/// The densest share of such a wall, which must not touch the gap.
+const UNTOUCHED: f64 = 0.15;
 
 /// The loops among distinct points with two coordinates.
 pub(super) fn loops(all: &PointCloud, level: f64, context: &Context) -> Result<Vec<Found>, Error> {
@@ -117,9 +123,8 @@ impl<'a> Plane<'a> {
         lamph_filtrations::dtm(self.length(ends), a, b)
     }
 
-    fn is_thin(&self, cycle: &[usize]) -> bool {
-        let growth = |vertex| self.values[LAWS.len() - 1][vertex] / self.values[LOCAL][vertex];
-        typical(cycle, growth) > THIN
+    fn growth(&self, cycle: &[usize]) -> f64 {
+        typical(cycle, |vertex| self.values[LAWS.len() - 1][vertex] / self.values[LOCAL][vertex])
     }
 
     /// The area that a point has to itself, a little way out from an outline. On the outline itself,
@@ -162,7 +167,13 @@ impl Space for Plane<'_> {
         let candidate = |(&(bar, deepest), by_chance): (&(Bar, usize), f64)| {
             flood.fill(scale, deepest, bar.birth)?;
             let cycle = flood.rim()?;
-            flood.fill_to_the_wall(scale, deepest, bar.birth, self.is_thin(&cycle), |_| false)?;
+            flood.fill_to_the_wall(
+                scale,
+                deepest,
+                bar.birth,
+                self.growth(&cycle) > THIN,
+                |_| false,
+            )?;
             let core = BudgetVec::collect(flood.triangles().iter().copied(), SEARCH, context)?;
             let is_near = |&(_, square): &_| self.delaunay.length(square) <= bar.birth;
             let around = typical(&cycle, |vertex| {
@@ -195,12 +206,16 @@ impl Space for Plane<'_> {
         groups.into_labeling()
     }
 
-    /// Noise can join a true wall to the gap within it, so an even wall that touches the gap
-    /// still counts if it is denser than what lies beside that.
+    /// Noise can join a true wall to the gap within it. So an even wall that touches the gap still counts,
+    /// if its densest part does not, and it is denser than what lies beside the gap.
     fn is_an_echo(&self, one: &Candidate<Place>, is_bereft: &[bool]) -> Result<bool, Halt> {
-        if !one.cycle.iter().any(|&vertex| is_bereft[vertex]) {
+        let value = |vertex: usize| self.values[LOCAL][vertex];
+        let touching = one.cycle.iter().filter(|&&vertex| is_bereft[vertex]);
+        let Some(least) = touching.map(|&vertex| value(vertex)).reduce(f64::min) else {
             return Ok(false);
-        } else if !is_even(one.crowding) {
+        };
+        let denser = one.cycle.iter().filter(|&&vertex| value(vertex) < least).count();
+        if !is_even(one.crowding) || (denser as f64) < UNTOUCHED * one.cycle.len() as f64 {
             return Ok(true);
         }
         let mut flood = Flood::new(self)?;
@@ -211,7 +226,6 @@ impl Space for Plane<'_> {
         let mut bereft = BudgetVec::collect(bereft, SEARCH, self.context)?;
         bereft.sort_unstable();
         bereft.edit(0, Vec::dedup)?;
-        let value = |vertex: usize| self.values[LOCAL][vertex];
         let beside = bereft.iter().map(|&vertex| value(vertex as usize));
         let beside = median(&mut BudgetVec::collect(beside, SEARCH, self.context)?);
         Ok(beside <= APART * typical(&one.cycle, value))
@@ -223,7 +237,7 @@ impl Space for Plane<'_> {
         let mut walker = self.walker()?;
         let describe = |one: &Candidate<Place>| {
             let Candidate { scale, bar, by_chance, .. } = *one;
-            let is_thin = self.is_thin(&one.cycle);
+            let is_thin = self.growth(&one.cycle) > THIN;
             let is_taken = |triangle| taken.contains(&triangle);
             flood.fill_to_the_wall(scale, one.place.deepest, bar.birth, is_thin, is_taken)?;
             let rows = flood.rim()?;
@@ -236,7 +250,7 @@ impl Space for Plane<'_> {
     /// A wall is the points within the birth of its cycle: in the plane, noise joins it to too much else.
     /// Only a thin wall can hide another.
     fn beyond(&self, loops: &[Candidate<Place>]) -> Result<BudgetVec<usize>, Halt> {
-        if !loops.iter().any(|one| self.is_thin(&one.cycle)) {
+        if !loops.iter().any(|one| self.growth(&one.cycle) > SURELY_THIN) {
             return Ok(BudgetVec::new(SEARCH, self.context));
         }
         let n = self.rows().len();
