@@ -75,7 +75,7 @@ def _rough(random: Generator, n: int) -> Floats:
     points = random.random((3 * n, 2))
     waves = random.normal(0, random.uniform(5, 25), (2, 200))
     field = np.cos(points @ waves + random.uniform(0, TAU, 200)).sum(axis=1) / 20
-    return points[random.random(3 * n) < np.exp(field) / 3]
+    return np.asarray(points[random.random(3 * n) < np.exp(field) / 3])
 
 
 def _helix(random: Generator) -> Floats:

@@ -71,7 +71,7 @@ def main() -> None:
             right = float(np.mean(pool.starmap(trial, trials, chunksize=1)))
             return right if kind in WITH else 1 - right
 
-        for title, kinds in [("Share right", WITH), ("False alarms", WITHOUT)]:
+        for title, kinds in [("Share right", list(WITH)), ("False alarms", list(WITHOUT))]:
             if not arguments.alone:
                 print(f"\n| {title} | Tuned on | `loops` | Version 0.1.0 | Rips, universal null |")
                 print("|---" * 5 + "|")

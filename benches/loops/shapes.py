@@ -47,7 +47,7 @@ def noisy(random: Generator, points: Floats, least: float = 0, most: float = 0.2
 
 def turned(random: Generator, points: Floats, dim: int) -> Floats:
     """Return the points in a random subspace of `dim` dimensions."""
-    return points @ np.linalg.qr(random.normal(size=(dim, points.shape[1])))[0].T
+    return np.asarray(points @ np.linalg.qr(random.normal(size=(dim, points.shape[1])))[0].T)
 
 
 def apart(random: Generator, radii: Floats, dim: int) -> Floats:
@@ -68,7 +68,7 @@ def quadrants(random: Generator) -> Floats:
     """Return 1 to 4 places near the middles of the quadrants of the unit square."""
     middles = np.array([[0.27, 0.27], [0.27, 0.73], [0.73, 0.27], [0.73, 0.73]])
     chosen = random.permutation(middles)[: random.integers(1, 5)]
-    return chosen + random.uniform(-0.02, 0.02, chosen.shape)
+    return np.asarray(chosen + random.uniform(-0.02, 0.02, chosen.shape))
 
 
 def cut(
