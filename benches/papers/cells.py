@@ -20,6 +20,8 @@ import lamph
 from .report import Report, draw_points
 from .shapes import DEFAULTS, SEARCHED, Floats, labelled_clouds
 
+SIZE = 500
+
 
 def embed(clouds: list[Floats], filtration: lamph.Filtration) -> Floats:
     """Return the t-SNE map of the larger of the W1 distances in H0 and in H1."""
@@ -40,6 +42,17 @@ def accuracy(maps: list[Floats], labels: NDArray[Any]) -> float:
     return float(np.mean(scores))
 
 
+def at_equal_counts(clouds: list[Floats], labels: NDArray[Any]) -> dict[str, float]:
+    """Return the accuracy on defaults, with the regions that are large enough thinned alike."""
+    random = np.random.default_rng(0)
+    kept = [at for at, cloud in enumerate(clouds) if len(cloud) >= SIZE]
+    thinned = [random.permutation(clouds[at])[:SIZE] for at in kept]
+    maps = {name: embed(thinned, default) for name, default in DEFAULTS.items()}
+    # Equal counts say nothing, and noise stands for that without the ties.
+    maps["The cell count alone"] = random.random((len(kept), 1))
+    return {name: accuracy([mapped], labels[kept]) for name, mapped in maps.items()}
+
+
 def run(report: Report, data: Path) -> None:
     """Report the accuracy under the paper's search and on defaults, beside the cell count's."""
     clouds, names = labelled_clouds(data / "cells")
@@ -54,4 +67,6 @@ def run(report: Report, data: Path) -> None:
         axes[0].legend(fontsize="small")
     counts = np.array([[len(cloud)] for cloud in clouds], dtype=np.float64)
     rows["The cell count alone"] = 2 * [accuracy([counts], labels)]
-    report.table(["Accuracy", "The paper's search", "Defaults"], rows)
+    for name, score in at_equal_counts(clouds, labels).items():
+        rows[name].append(score)
+    report.table(["Accuracy", "The paper's search", "Defaults", f"At {SIZE} cells"], rows)

@@ -22,6 +22,7 @@ SUITES = [
     "images",
     "vectors",
     "distances",
+    "groups",
     "command_line",
 ]
 

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{diagram, distance, loops, nearest, plot, recall, vectorize};
+use crate::commands::{compare, diagram, distance, loops, nearest, plot, recall, vectorize};
 use crate::console::{Console, count};
 
 #[global_allocator]
@@ -40,15 +40,16 @@ struct Arguments {
 }
 
 const EXAMPLE: &str = "\
-Example, from a folder of tables to a map of how they differ:
-  lamph diagram cells/ -o diagrams/
-  lamph distance diagrams/ -o distances.csv
-  lamph plot distances.csv --kind mds -o map.svg";
+Examples:
+  lamph diagram cells.csv --plot diagram.svg
+  lamph loops cells.csv --plot loops.svg
+  lamph compare cells/ --plot groups.svg";
 
 #[derive(Subcommand)]
 enum Command {
     Diagram(diagram::Arguments),
     Loops(loops::Arguments),
+    Compare(compare::Arguments),
     Vectorize(vectorize::Arguments),
     Distance(distance::Arguments),
     Nearest(nearest::Arguments),
@@ -95,6 +96,7 @@ fn run(arguments: Arguments, console: &Console) -> Result<()> {
     match arguments.command {
         Command::Diagram(command) => command.run(console),
         Command::Loops(command) => command.run(console),
+        Command::Compare(command) => command.run(console),
         Command::Vectorize(command) => command.run(console),
         Command::Distance(command) => command.run(console),
         Command::Nearest(command) => command.run(console),

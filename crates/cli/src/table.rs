@@ -31,7 +31,7 @@ enum Answer {
 }
 
 /// How to read a table.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct TableArguments {
     /// The coordinates, by name or by number from 1, or all [default: by their names, such as x and y]

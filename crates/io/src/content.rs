@@ -112,6 +112,14 @@ impl Content {
         matches!(self, Self::Png | Self::Jpeg | Self::Tiff)
     }
 
+    /// Whether a reader failed because it met this in place of what it wanted.
+    pub fn explains(self, cause: &Cause) -> bool {
+        let found = |cause: &Cause| {
+            if let Cause::WrongContent { found, .. } = cause { Some(*found) } else { None }
+        };
+        found(cause).is_some() && found(cause) == found(&self.is_not(""))
+    }
+
     pub(crate) fn is_not(self, wanted: &'static str) -> Cause {
         let found = match self {
             Self::Npy => "a NumPy array",

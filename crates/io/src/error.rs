@@ -154,6 +154,20 @@ pub enum Cause {
     /// A column that was asked for is absent, or its name is not unique.
     #[error("there is {problem} {name:?}; the columns are {columns}, or their numbers from 1")]
     BadColumn { name: String, problem: &'static str, columns: String },
+    /// A cloud has no row in a table of metadata.
+    #[error(
+        "no row is for {name:?}: column {column:?} has names such as {examples}; add its row, or if \
+         another column names the clouds, choose that with `on`"
+    )]
+    Unmatched { name: String, column: String, examples: String },
+    /// A cloud has several rows there, which disagree.
+    #[error("{name:?} has rows with {values}; keep one of them")]
+    Conflict { name: String, values: String },
+    /// Two columns there could name the clouds.
+    #[error(
+        "the columns {0} both hold the names of the clouds, and disagree; choose one with `on`"
+    )]
+    AmbiguousJoin(String),
     /// A matrix of distances is not square.
     #[error("the matrix is {rows} x {columns}, not square; for coordinates use `points`")]
     NotSquare { rows: usize, columns: usize },

@@ -40,7 +40,11 @@ pub(crate) fn read(
     }
     let (problem, sheets) = match (&candidates[..], wanted) {
         ([name], _) => return as_text(&mut workbook, name, context),
-        ([], None) => return Err(Cause::NoData),
+        // A table of metadata may be all text.
+        ([], None) => {
+            let first = sheets.iter().find(|sheet| sheet.visible == SheetVisible::Visible);
+            return as_text(&mut workbook, &first.ok_or(Cause::NoData)?.name, context);
+        }
         (_, None) => ("several sheets have numbers".into(), list(candidates)),
         (_, Some(name)) => {
             (format!("there is no sheet {name:?}"), list(sheets.iter().map(|sheet| &sheet.name)))

@@ -39,7 +39,8 @@ pub use lamph_pipeline::{
     compare_summaries, compute, diagram, diagram_from_image,
 };
 pub use lamph_statistics::{
-    Loop, LoopOptions, Loops, count_inside, loops, loops_among, loops_from_matrix,
+    self as statistics, CompareOptions, Loop, LoopOptions, Loops, Sample, Verdict, compare,
+    compare_diagrams, count_inside, loops, loops_among, loops_from_matrix,
 };
 pub use persistence::{Bar, Diagram, Generator};
 pub use runtime::{Context, Halt, MayHalt};

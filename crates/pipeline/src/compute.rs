@@ -6,7 +6,10 @@ use lamph_persistence::{Diagram, Field, complex_diagram, image_diagram};
 use lamph_runtime::{Context, sequentially};
 
 use crate::filter::Construction;
-use crate::{Computed, Error, Filter, Flag, Input, InputKind, Provenance, Settings, triangulated};
+use crate::{
+    Computed, Error, Filter, Flag, Input, InputKind, Provenance, Settings, random_rows,
+    triangulated,
+};
 
 /// An image of up to this many pixels takes a few milliseconds at most, and gains nothing from
 /// threads. In a batch they are better spent on the other images.
@@ -38,7 +41,17 @@ pub fn compute<'a>(
     settings: &Settings,
     context: &Context,
 ) -> Result<Computed, Error> {
-    dispatch(input.into(), settings, context)
+    let input = input.into();
+    let (Input::Points(points), Some(count @ 1..)) = (&input, settings.subsample) else {
+        return dispatch(input, settings, context);
+    };
+    let seed = settings.filter_for(InputKind::Points).lambda().map_or(0, |lambda| lambda.seed);
+    // The last stream, as Λ's partitions draw from the same seed.
+    let mut rows = random_rows(points.len(), count, seed, u64::MAX);
+    rows.sort_unstable();
+    let mut computed = dispatch(points.select(rows.iter().copied())?.into(), settings, context)?;
+    computed.renumber(&rows);
+    Ok(computed)
 }
 
 fn dispatch(input: Input, settings: &Settings, context: &Context) -> Result<Computed, Error> {

@@ -94,6 +94,12 @@ pub enum Error {
         names[0], settings[0], names[1], settings[1]
     )]
     Unlike { names: [String; 2], settings: [String; 2] },
+    /// No points would be left.
+    #[error("`subsample` is 0; give the number of points to keep")]
+    EmptySubsample,
+    /// Groups cannot be compared as they are.
+    #[error(transparent)]
+    Unfit(#[from] crate::Unfit),
     /// From [`lamph_geometry`].
     #[error(transparent)]
     Geometry(lamph_geometry::Error),

@@ -45,6 +45,10 @@ impl Flag {
         settings: &Settings,
         context: &Context,
     ) -> Result<Self, Error> {
+        if settings.subsample.is_some() {
+            let subject = "a filtration that is kept; select the points first".to_owned();
+            return Err(Error::Unused { setting: "subsample", subject });
+        }
         Self::build(input.into(), settings, false, context)
     }
 

@@ -43,8 +43,10 @@ mod provenance;
 mod recall;
 mod settings;
 mod stored;
+mod subsample;
 mod triangulated;
 mod two_parameter;
+mod unfit;
 mod values;
 
 // The types of the interface come with it, so that this crate is all that a user must depend on.
@@ -70,7 +72,10 @@ pub use parameters::Parameters;
 pub use provenance::{Difference, Provenance};
 pub use recall::{RecallCurves, compare_summaries};
 pub use settings::{Options, Settings};
+#[doc(hidden)]
+pub use subsample::random_rows;
 pub use two_parameter::CodensityLandscape;
+pub use unfit::Unfit;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -52,6 +52,8 @@ pub struct Parameters {
     pub field: Option<u32>,
     /// [`Settings::landmarks`].
     pub landmarks: Option<usize>,
+    /// See [`Settings::subsample`].
+    pub subsample: Option<usize>,
     /// [`Settings::generators`].
     pub generators: Option<bool>,
 }
@@ -76,6 +78,7 @@ impl Parameters {
             threshold: self.threshold,
             field: self.field.unwrap_or(default.field),
             landmarks: self.landmarks,
+            subsample: self.subsample,
             generators: self.generators.unwrap_or(default.generators),
         })
     }
@@ -96,6 +99,7 @@ impl Parameters {
             threshold: _,
             field: _,
             landmarks: _,
+            subsample: _,
             generators: _,
         } = self;
         let given = [
@@ -168,12 +172,14 @@ impl From<Filter> for Parameters {
 
 impl From<Settings> for Parameters {
     fn from(settings: Settings) -> Self {
-        let Settings { filter, max_dim, threshold, field, landmarks, generators } = settings;
+        let Settings { filter, max_dim, threshold, field, landmarks, subsample, generators } =
+            settings;
         Self {
             max_dim: Some(max_dim),
             threshold,
             field: Some(field),
             landmarks,
+            subsample,
             generators: Some(generators),
             ..filter.map_or_default(Self::from)
         }

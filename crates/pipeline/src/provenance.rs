@@ -123,6 +123,7 @@ impl Provenance {
             seed: _,
             max_dim: _,
             landmarks: _,
+            subsample: _,
             generators: _,
         } = resolved;
         let number = |value: Option<f64>| value.map_or(Value::Open, Value::Number);

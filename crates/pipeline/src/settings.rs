@@ -31,6 +31,9 @@ pub struct Settings {
     /// Approximates the diagram from at most this many of the points, chosen farthest-first in the
     /// filtration's unweighted dissimilarity. Kernels, weights, radii and σ still come from them all.
     pub landmarks: Option<usize>,
+    /// Keeps at most this many of the points, at random, before anything else is done. Λ's seed chooses
+    /// them, and for any other filtration 0.
+    pub subsample: Option<usize>,
     /// Whether to find the rows behind each bar, and a cycle for each loop.
     pub generators: bool,
 }
@@ -46,6 +49,7 @@ impl Default for Settings {
             threshold: None,
             field: Field::default().into(),
             landmarks: None,
+            subsample: None,
             generators: false,
         }
     }
@@ -88,6 +92,10 @@ impl Settings {
             let subject = "the alpha filtration, which is quick on all the points".to_owned();
             return Err(Error::Unused { setting: "landmarks", subject });
         }
+        if self.subsample.is_some() && input != InputKind::Points {
+            return Err(unused("subsample"));
+        }
+        (self.subsample != Some(0)).ok_or(Error::EmptySubsample)?;
         if self.generators && !input.has_distances() {
             return Err(unused("generators"));
         }

@@ -139,6 +139,30 @@ impl Canvas {
         );
     }
 
+    /// Adds a polygon through which other things show.
+    pub(crate) fn shade(&mut self, corners: impl IntoIterator<Item = Point>, colour: &str) {
+        let mut path = String::new();
+        for corner in corners {
+            self.include(corner);
+            _ = write!(
+                path,
+                "{}{} {}",
+                if path.is_empty() { 'M' } else { 'L' },
+                px(corner[0]),
+                px(corner[1])
+            );
+        }
+        self.path(&path, &format!(r#"fill="{colour}" fill-opacity="0.2""#));
+    }
+
+    /// Adds all of another canvas, with its origin here.
+    pub(crate) fn insert(&mut self, other: &Self, [x, y]: Point) {
+        let [left, top, right, bottom] = other.bounds;
+        self.include([x + left, y + top]);
+        self.include([x + right, y + bottom]);
+        _ = write!(self.elements, "<g transform=\"translate({x} {y})\">\n{}</g>\n", other.elements);
+    }
+
     /// Adds rectangles, each given by two opposite corners.
     pub(crate) fn boxes(&mut self, boxes: impl IntoIterator<Item = [Point; 2]>, colour: &str) {
         let mut path = String::new();

@@ -23,6 +23,7 @@ pub(crate) struct Chart {
 pub(crate) enum Key {
     Marker,
     Line,
+    Both,
 }
 
 impl Chart {
@@ -85,25 +86,19 @@ impl Chart {
     pub(crate) fn legend(&mut self, entries: &[(Key, Style, String)]) {
         let left = self.canvas.bounds()[2].max(self.width) + 12.0;
         let indent =
-            if entries.iter().any(|entry| matches!(entry.0, Key::Line)) { 28.0 } else { 14.0 };
+            if entries.iter().all(|entry| matches!(entry.0, Key::Marker)) { 14.0 } else { 28.0 };
         for (row, (key, style, name)) in entries.iter().enumerate() {
             let y = 8.0 + 18.0 * row as f64;
             if row == Style::DISTINCT {
                 let rest = format!("and {} more", entries.len() - row);
                 return self.canvas.text([left + indent, y], Anchor::Start, 1.0, &rest);
             }
-            match key {
-                Key::Marker => {
-                    self.canvas.markers([[left + 4.0, y]], style.marker, style.colour, 3.8)
-                }
-                Key::Line => {
-                    self.canvas.lines(
-                        [[[left, y], [left + 22.0, y]]],
-                        style.colour,
-                        1.8,
-                        style.dashes,
-                    );
-                }
+            if let Key::Line | Key::Both = key {
+                self.canvas.lines([[[left, y], [left + 22.0, y]]], style.colour, 1.8, style.dashes);
+            }
+            if let Key::Marker | Key::Both = key {
+                let x = left + if let Key::Both = key { 11.0 } else { 4.0 };
+                self.canvas.markers([[x, y]], style.marker, style.colour, 3.8);
             }
             self.canvas.text([left + indent, y], Anchor::Start, 1.0, &shorten(name, 40));
         }

@@ -19,9 +19,13 @@ pub struct Figure {
 impl Figure {
     /// The figure with `title` above it.
     #[must_use]
-    pub fn with_title(mut self, title: &str) -> Self {
+    pub fn with_title(self, title: &str) -> Self {
+        self.with_caption(&shorten(title, 70))
+    }
+
+    pub(crate) fn with_caption(mut self, caption: &str) -> Self {
         let top = self.canvas.bounds()[1];
-        self.canvas.text([self.middle, top - 14.0], Anchor::Middle, 1.1, &shorten(title, 70));
+        self.canvas.text([self.middle, top - 14.0], Anchor::Middle, 1.1, caption);
         self
     }
 

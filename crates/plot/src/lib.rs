@@ -11,6 +11,7 @@
 //! | points, with labels, outlines, or a function behind them | [`Scatter`] |
 //! | a vector of a fitted summary | [`summary`] |
 //! | distances | [`distance_matrix`], [`mds_map`] |
+//! | how groups of clouds differ | [`groups`] |
 //! | Recall@k | [`recall_curves`] |
 //!
 //! ```
@@ -31,6 +32,7 @@ mod curves;
 mod distances;
 mod error;
 mod figure;
+mod groups;
 mod heat;
 mod memory;
 mod palette;
@@ -41,6 +43,7 @@ mod summary;
 pub use lamph_geometry as geometry;
 pub use lamph_persistence as persistence;
 pub use lamph_runtime::{Context, Halt, MayHalt};
+pub use lamph_statistics as statistics;
 pub use lamph_vectorization as vectorization;
 
 pub use bars::{barcode, diagram};
@@ -48,6 +51,7 @@ pub use curves::recall_curves;
 pub use distances::{distance_matrix, mds_map};
 pub use error::Error;
 pub use figure::Figure;
+pub use groups::groups;
 pub use memory::admit_marks;
 pub use scatter::{Outline, Scatter};
 pub use summary::summary;

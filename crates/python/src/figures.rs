@@ -64,6 +64,14 @@ impl Drawing {
         py.detach(|| scatter.draw_over(&values, &name)).map(Self).map_err(raise)
     }
 
+    /// From the JSON of a verdict.
+    #[staticmethod]
+    fn groups(verdict: &str) -> PyResult<Self> {
+        let verdict = serde_json::from_str(verdict)
+            .map_err(|error| pyo3::exceptions::PyValueError::new_err(error.to_string()))?;
+        lamph_plot::groups(&verdict).map(Self).map_err(raise)
+    }
+
     #[staticmethod]
     fn summary(fitted: &Fitted, vector: Numbers<f64>) -> PyResult<Self> {
         lamph_plot::summary(&fitted.0, &vector.0).map(Self).map_err(raise)

@@ -6,6 +6,7 @@ mod answer;
 mod arrays;
 mod built;
 mod collections;
+mod compare;
 mod complex;
 mod diagrams;
 mod distances;
@@ -40,6 +41,7 @@ fn _lamph(module: &Bound<'_, PyModule>) -> PyResult<()> {
     geometry::register(module)?;
     kernel::register(module)?;
     loops::register(module)?;
+    compare::register(module)?;
     options::register(module)?;
     records::register(module)?;
     run::register(module)?;

@@ -2,7 +2,10 @@
 
 use lamph::metrics::Metric;
 use lamph::vectorization::{Summary, TwoParameterLandscape};
-use lamph::{CodensityLandscape, Comparison, Filter, InputKind, LoopOptions, Parameters, Settings};
+use lamph::{
+    CodensityLandscape, CompareOptions, Comparison, Filter, InputKind, LoopOptions, Parameters,
+    Settings,
+};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -128,6 +131,7 @@ fn defaults(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
         "metric": Metric::default().name(),
         "wasserstein": Metric::default().parameters(),
         "loops": LoopOptions::default(),
+        "compare": CompareOptions::default(),
         "two_parameter": TwoParameterLandscape::default(),
         "codensity_k": CodensityLandscape::DEFAULT_K,
     });

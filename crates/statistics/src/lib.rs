@@ -1,6 +1,7 @@
 //! What in a diagram is more than chance.
 //!
-//! [`loops`] says how many holes a cloud has, how sure that is, and where they lie.
+//! [`loops`] says how many holes a cloud has, how sure that is, and where they lie. [`compare`] says
+//! whether groups of clouds differ, and how.
 //!
 //! ```
 //! use lamph_statistics::geometry::PointCloud;
@@ -13,12 +14,17 @@
 //! # Ok::<(), lamph_statistics::Error>(())
 //! ```
 
+mod compare;
 mod loops;
 
 // The types of the interface come with it, so that this crate is all that a user must depend on.
 pub use lamph_geometry as geometry;
-pub use lamph_pipeline::{Context, Error, Halt, MayHalt};
+pub use lamph_pipeline::{self as pipeline, Context, Error, Halt, MayHalt, Unfit};
 
+pub use compare::{
+    Band, CompareOptions, Curve, Exchange, Group, Pair, Place, Sample, Study, Verdict, compare,
+    compare_diagrams,
+};
 pub use loops::{Loop, LoopOptions, Loops, count_inside, loops, loops_among, loops_from_matrix};
 
 #[cfg(doctest)]

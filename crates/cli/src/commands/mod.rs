@@ -1,5 +1,6 @@
 //! One module a command: its arguments, and how it runs.
 
+pub(crate) mod compare;
 pub(crate) mod diagram;
 pub(crate) mod distance;
 pub(crate) mod loops;

@@ -65,20 +65,20 @@ enum NumberingName {
     Names,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct DataArguments {
     /// What the files hold [default: points, or image for an image file]
     #[arg(long, value_name = "KIND")]
     pub(crate) input: Option<InputFormat>,
     #[command(flatten)]
-    pub(super) table: TableArguments,
+    pub(crate) table: TableArguments,
     /// The first axis of an array, or the pages of a TIFF, are separate clouds or images
     #[arg(long, conflicts_with_all = ["columns", "group_by", "keep"])]
     pub(super) stack: bool,
     /// Pass over the groups and files that have fewer points than this
     #[arg(long, value_name = "N")]
-    pub(super) min_points: Option<usize>,
+    pub(crate) min_points: Option<usize>,
     /// Edge list: how it calls the vertices [default: from 0, or by their names]
     #[arg(long)]
     numbering: Option<NumberingName>,

@@ -19,6 +19,9 @@ use crate::console::count;
 
 pub(crate) const NONE_LEFT: &str = "no cloud has as many points as --min-points asks for";
 
+/// What the group of the rows with no value is called.
+pub(crate) const BLANK: &str = "(blank)";
+
 const DATA: Purpose = Purpose { what: "the data of the file", remedy: "split it, or subsample it" };
 
 /// What a diagram is computed from.
@@ -290,7 +293,7 @@ fn slice_names(source: &Source, array: &Array) -> Result<impl Iterator<Item = St
 }
 
 pub(crate) fn group_names(key: Vec<String>) -> Vec<String> {
-    key.into_iter().map(|name| if name.is_empty() { "(blank)".into() } else { name }).collect()
+    key.into_iter().map(|name| if name.is_empty() { BLANK.into() } else { name }).collect()
 }
 
 pub(crate) fn units_note(source: &Source, table: &Table) -> Option<String> {

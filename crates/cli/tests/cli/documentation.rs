@@ -8,6 +8,7 @@ use crate::{Sandbox, rings};
 /// A folder with the files that the examples speak of.
 fn examples() -> Sandbox {
     let sandbox = Sandbox::with_cells();
+    sandbox.write_cohort();
     let cells = rings(2, 40, 0.0);
     let slide = cells.lines().zip(["Celltype"].iter().chain(["CD8", "CD68"].iter().cycle()));
     sandbox
@@ -75,7 +76,9 @@ fn the_commands_of_the_manual() {
 #[test]
 fn the_examples_in_the_help() {
     let sandbox = examples();
-    for command in " diagram loops vectorize distance nearest recall plot completions".split(' ') {
+    for command in
+        " diagram loops compare vectorize distance nearest recall plot completions".split(' ')
+    {
         let help = sandbox.run(format!("help {command}").trim_end()).output();
         let examples = help.split_once("\nExample").unwrap_or_else(|| panic!("{help}")).1;
         assert!(run_commands(&sandbox, examples.lines()) > 0, "{command}");

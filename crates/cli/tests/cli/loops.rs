@@ -60,7 +60,8 @@ fn slide() -> String {
 fn other_groups_are_counted_inside_and_a_tear_is_no_exclusion() {
     let sandbox = Sandbox::new();
     sandbox.write("a.csv", slide());
-    let tumour = slide().matches("tumour").count();
+    // Of the 149 tumour cells, the four that reach farthest along the axes lie on the outline.
+    let tumour = slide().matches("tumour").count() - 4;
     let insides = |options: &str| {
         let table = sandbox.run(&format!("loops a.csv --group-by type{options}")).output();
         let mut cells = Vec::from_iter(table.lines().map(|line| line.rsplit(',').next().unwrap()));

@@ -1,6 +1,7 @@
 //! The `lamph` binary, run as a user runs it.
 
 mod batches;
+mod compare;
 mod comparing;
 mod documentation;
 mod figures;

@@ -2,6 +2,7 @@
 
 from . import plot
 from ._built import FilterFunction, FlagComplex
+from ._compare import compare
 from ._complex import diagram_from_complex
 from ._compute import diagram, diagram_from_edges, diagram_from_matrix, diagrams, dissimilarity
 from ._diagram import Diagram, Generator
@@ -20,6 +21,7 @@ from ._summary_distances import pairwise_lp, pairwise_transport, recall, transpo
 from ._threads import get_threads, set_threads
 from ._two_parameter import TwoParameterLandscape
 from ._vectors import BettiCurve, Entropy, Histogram, Landscape, PersistenceImage, Silhouette
+from ._verdict import Verdict
 
 __all__ = [
     "DTM",
@@ -64,6 +66,8 @@ __all__ = [
     "hausdorff",
     "load",
     "loops",
+    "compare",
+    "Verdict",
     "loops_from_matrix",
     "matching",
     "mds",

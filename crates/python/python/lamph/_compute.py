@@ -43,6 +43,7 @@ def _settings(
     field: int,
     generators: bool,
     landmarks: int | None = None,
+    subsample: int | None = None,
 ) -> dict[str, Any]:
     settings = named(filtration)
     settings["max_dim"] = max_dim
@@ -50,6 +51,7 @@ def _settings(
     settings["field"] = field
     settings["generators"] = True if generators else None
     settings["landmarks"] = landmarks
+    settings["subsample"] = subsample
     return settings
 
 
@@ -61,6 +63,7 @@ def diagram(
     threshold: float | None = None,
     field: int = FIELD,
     landmarks: int | None = None,
+    subsample: int | None = None,
     generators: bool = False,
     progress: bool = False,
 ) -> Diagram:
@@ -71,12 +74,13 @@ def diagram(
     the diagram also tells the rows behind each bar. `progress` shows a bar.
 
     A cloud that is too large can be reduced to so many `landmarks`; the diagram then tells
-    which, and how far it can be from the exact one.
+    which, and how far it can be from the exact one. To set clouds of unlike size side by side,
+    `subsample` keeps at most so many points, at random.
 
     A table that looks like a matrix of distances is refused, unless it is wrapped in `Points`.
     Of a data frame with named columns, only the coordinates are used, such as `x` and `y`.
     """
-    settings = _settings(filtration, max_dim, threshold, field, generators, landmarks)
+    settings = _settings(filtration, max_dim, threshold, field, generators, landmarks, subsample)
     return compute(Holds.Points, as_cloud(points, "points"), settings, progress)
 
 
@@ -96,6 +100,7 @@ def diagrams(
     threshold: float | None = None,
     field: int = FIELD,
     landmarks: int | None = None,
+    subsample: int | None = None,
     generators: bool = False,
     progress: bool = False,
     executor: Executor | None = None,
@@ -106,7 +111,7 @@ def diagrams(
     `executor`, such as a Dask client's.
     """
     tables = as_clouds(clouds)
-    settings = _settings(filtration, max_dim, threshold, field, generators, landmarks)
+    settings = _settings(filtration, max_dim, threshold, field, generators, landmarks, subsample)
     if executor is None:
         return with_bar(progress, partial(_block, tables, 0, settings))
     tasks = [(tables[block], block.start, settings) for block in blocks(len(tables), 128)]

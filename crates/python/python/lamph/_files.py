@@ -36,7 +36,8 @@ def load(
     return diagrams
 
 
-def _parts(diagram: Diagram) -> _lamph._Answer:
+def as_parts(diagram: Diagram) -> _lamph._Answer:
+    """Return all that a diagram holds, as the extension takes it."""
     if not isinstance(diagram, Diagram):
         kind = type(diagram).__name__
         raise ValueError(f"a {kind} is not a Diagram; make one with Diagram.from_arrays")
@@ -57,8 +58,8 @@ def save(
     to a folder of CSV files with a record of their settings.
     """
     if isinstance(diagrams, Diagram):
-        _lamph.save(os.fspath(path), _parts(diagrams))
+        _lamph.save(os.fspath(path), as_parts(diagrams))
     elif isinstance(diagrams, Mapping):
-        _lamph.save_all(os.fspath(path), [(str(name), _parts(d)) for name, d in diagrams.items()])
+        _lamph.save_all(os.fspath(path), [(str(name), as_parts(d)) for name, d in diagrams.items()])
     else:
-        _lamph.save_all(os.fspath(path), [(None, _parts(diagram)) for diagram in diagrams])
+        _lamph.save_all(os.fspath(path), [(None, as_parts(diagram)) for diagram in diagrams])

@@ -20,6 +20,7 @@ from ._filtrations import Choice, named
 from ._lamph import Drawing, save_bytes
 from ._points import as_cloud
 from ._vectors import Vectorizer
+from ._verdict import Verdict
 
 __all__ = [
     "Figure",
@@ -27,6 +28,7 @@ __all__ = [
     "diagram",
     "distance_matrix",
     "filter_function",
+    "groups",
     "mds",
     "points",
     "recall_curves",
@@ -133,6 +135,11 @@ def mds(
 ) -> Figure:
     """Draw the items of a square matrix by classical multidimensional scaling."""
     return Figure(Drawing.distances(as_table(distances, "distances"), _texts(labels), True), title)
+
+
+def groups(result: Verdict, *, title: str | None = None) -> Figure:
+    """Draw what `compare` found: each group's curves in their bands, and a map of the clouds."""
+    return Figure(Drawing.groups(result._stored), title)
 
 
 def recall_curves(

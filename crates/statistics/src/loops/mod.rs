@@ -16,10 +16,8 @@ mod search;
 
 use lamph_filtrations::EdgeValues;
 use lamph_geometry::{Dissimilarity, DistanceMatrix, PointCloud};
-use lamph_pipeline::Error;
+use lamph_pipeline::{Error, random_rows};
 use lamph_runtime::{BudgetVec, Context, Purpose};
-use rand::SeedableRng;
-use rand::rngs::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use self::cloud::Cloud;
@@ -61,8 +59,7 @@ impl LoopOptions {
     /// Thins `rows` at random, which leaves chance as it is. Returns their number, if any were dropped.
     fn thin(&self, rows: &mut Vec<usize>) -> Option<usize> {
         let count = Some(self.landmarks.unwrap_or(Self::LANDMARKS)).filter(|&m| m < rows.len())?;
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
-        let mut chosen = rand::seq::index::sample(&mut random, rows.len(), count).into_vec();
+        let mut chosen = random_rows(rows.len(), count, self.seed, 0);
         chosen.sort_unstable();
         *rows = chosen.into_iter().map(|at| rows[at]).collect();
         Some(count)

@@ -21,6 +21,9 @@ pub(super) struct ComputeArguments {
     /// Points: approximate the diagram from this many of them, chosen farthest-first
     #[arg(long, value_name = "M")]
     landmarks: Option<usize>,
+    /// Points: keep at most this many, at random, so that diagrams of clouds of unlike size compare
+    #[arg(long, value_name = "N")]
+    subsample: Option<usize>,
     /// The prime p of the coefficients Z/p
     #[arg(long, default_value_t = Settings::default().field, value_name = "P")]
     field: u32,
@@ -49,6 +52,7 @@ impl ComputeArguments {
             threshold: self.threshold,
             field: Some(self.field),
             landmarks: self.landmarks,
+            subsample: self.subsample,
             generators: Some(self.generators),
             ..of_filter
         }

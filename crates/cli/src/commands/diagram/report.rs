@@ -9,7 +9,21 @@ use crate::console::{brief, count, printable, tabulate};
 pub(super) fn notes(finished: &[Finished]) -> impl Iterator<Item = String> {
     let records: Vec<_> =
         finished.iter().filter_map(|one| one.computed.provenance.as_ref()).collect();
-    differing_psi(&records).into_iter().chain(error_bound(&records))
+    differing_psi(&records)
+        .into_iter()
+        .chain(error_bound(&records))
+        .chain(under_the_subsample(&records))
+}
+
+fn under_the_subsample(records: &[&Provenance]) -> Option<String> {
+    let asked = records.first()?.settings.subsample?;
+    let smaller = records.iter().filter(|record| record.size < asked).count();
+    (smaller > 0).then(|| {
+        format!(
+            "{} had fewer than {asked} points; --min-points passes over those",
+            count(smaller, "cloud")
+        )
+    })
 }
 
 fn differing_psi(records: &[&Provenance]) -> Option<String> {

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use lamph_geometry::internal::{Side, rim};
 use lamph_runtime::{BudgetVec, Halt};
 
-use super::{Plane, SEARCH};
+use super::{Plane, SEARCH, typical};
 use crate::loops::polygon;
 
 /// In choosing the level of an outline, its height above the birth counts to this power, unless the wall
@@ -17,6 +17,17 @@ const HEIGHT: f64 = 0.3;
 
 /// At so many times the birth no chance gap is left open, and a higher level would only cut off corners.
 const HIGHEST: f64 = 2.5;
+
+/// A point is a stray if its distance to measure is so many times that of the wall, as that of the last
+/// point before a gap seldom is.
+const STRAY: f64 = 2.0;
+
+/// A level for an outline, and how many triangles the hole has there.
+struct Choice {
+    score: f64,
+    triangles: usize,
+    level: f64,
+}
 
 /// Room for one hole after another.
 pub(super) struct Flood<'a> {
@@ -83,7 +94,7 @@ impl<'a> Flood<'a> {
     /// other triangle that `is_taken`.
     ///
     /// At its birth a hole in tissue runs on through narrow gaps, and near its death a hole with noise in
-    /// it has fallen to pieces. Either makes it narrower.
+    /// it has fallen to pieces. Either makes it narrower. Returns that level.
     pub(super) fn fill_to_the_wall(
         &mut self,
         scale: usize,
@@ -91,7 +102,7 @@ impl<'a> Flood<'a> {
         birth: f64,
         is_thin: bool,
         is_taken: impl Fn(usize) -> bool,
-    ) -> Result<(), Halt> {
+    ) -> Result<f64, Halt> {
         let plane = self.plane;
         let mut memory = plane.context.reserve(0, SEARCH)?;
         self.truncate(0);
@@ -101,7 +112,7 @@ impl<'a> Flood<'a> {
         let mut level = f64::INFINITY;
         let mut area = 0.0;
         let mut perimeter = 0.0;
-        let mut best = (0.0, 1);
+        let mut best = Choice { score: 0.0, triangles: 1, level: birth };
         while let Some(entry @ (bits, triangle)) = frontier.pop() {
             let value = f64::from_bits(bits);
             if value < level && level.is_finite() {
@@ -109,7 +120,9 @@ impl<'a> Flood<'a> {
                 let score = area / perimeter * libm::pow(height, power);
                 // A higher level serves only if the hole meets another before any lower one.
                 let score = if value < HIGHEST * birth { score } else { 0.0 };
-                best = if score >= best.0 { (score, self.triangles.len()) } else { best };
+                if score >= best.score {
+                    best = Choice { score, triangles: self.triangles.len(), level: value };
+                }
             }
             level = level.min(value);
             if level <= birth || triangle != deepest && is_taken(triangle) {
@@ -129,7 +142,34 @@ impl<'a> Flood<'a> {
             }
             memory.cover(2 * frontier.len() * size_of_val(&entry))?;
         }
-        self.truncate(best.1);
+        self.truncate(best.triangles);
+        Ok(best.level)
+    }
+
+    /// Adds the triangles that join stray points to a thin wall at a level, so that those come to lie
+    /// inside the outline and do not dent it.
+    pub(super) fn take_in_strays(&mut self, scale: usize, level: f64) -> Result<(), Halt> {
+        let plane = self.plane;
+        let value = |vertex: usize| plane.values[0][vertex];
+        let sparse = STRAY * typical(&self.rim()?, value);
+        let has_entered = |(ends, _)| plane.edge(scale, ends) <= level;
+        for at in 0..self.triangles.len() {
+            for ([corner, _], mut side) in self.edges(self.triangles[at] as usize) {
+                // Turn about the corner. Unless all that lies behind it is filled, it is part of the wall.
+                let mut behind = Vec::new();
+                while value(corner as usize) > sparse
+                    && side != Side::OUTSIDE
+                    && !self.has(side)
+                    && self.edges(side.cell()).into_iter().all(has_entered)
+                {
+                    behind.push(side.cell());
+                    side = plane.triangles()[side.cell()].across[(side.slot() + 1) % 3];
+                }
+                if self.has(side) {
+                    behind.into_iter().try_for_each(|triangle| self.add(triangle))?;
+                }
+            }
+        }
         Ok(())
     }
 

@@ -239,7 +239,11 @@ impl Space for Plane<'_> {
             let Candidate { scale, bar, by_chance, .. } = *one;
             let is_thin = self.growth(&one.cycle) > THIN;
             let is_taken = |triangle| taken.contains(&triangle);
-            flood.fill_to_the_wall(scale, one.place.deepest, bar.birth, is_thin, is_taken)?;
+            let level =
+                flood.fill_to_the_wall(scale, one.place.deepest, bar.birth, is_thin, is_taken)?;
+            if is_thin {
+                flood.take_in_strays(scale, level)?;
+            }
             let rows = flood.rim()?;
             let room = Some(self.room(&rows, &mut walker));
             Ok(Found { bar, k: LAWS[scale].k, by_chance, rows, room })
