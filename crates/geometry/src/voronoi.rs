@@ -174,20 +174,39 @@ fn nearest_seed<S: Simd>(
     partition: &[u32],
     out: &mut [u32; PANEL],
 ) {
-    let mut least = [f64x8::splat(simd, f64::INFINITY); PANEL / 8];
-    let mut labels = [u64x8::splat(simd, 0); PANEL / 8];
-    for (label, &seed) in (0..).zip(partition) {
-        let label = u64x8::splat(simd, label);
-        for (i, lanes) in ranks[seed as usize].as_chunks::<8>().0.iter().enumerate() {
-            let rank = f64x8::load_array_ref(simd, lanes);
-            labels[i] = rank.simd_lt(least[i]).select(label, labels[i]);
-            least[i] = least[i].min(rank);
-        }
+    // The least ranks and the labels of the points at hand must fit in the registers.
+    if S::f64s::LEN >= 8 {
+        nearest_seed_by::<S, 4>(simd, ranks, partition, out);
+    } else {
+        nearest_seed_by::<S, 2>(simd, ranks, partition, out);
     }
-    for (labels, out) in labels.iter().zip(out.as_chunks_mut::<8>().0) {
-        let (low, high) = labels.split();
-        let narrow: u32x8<S> = low.narrow(high);
-        narrow.store_array(out);
+}
+
+/// For `N` vectors of points at a time.
+#[inline(always)]
+fn nearest_seed_by<S: Simd, const N: usize>(
+    simd: S,
+    ranks: &[[f64; PANEL]],
+    partition: &[u32],
+    out: &mut [u32; PANEL],
+) {
+    for (part, out) in out.as_chunks_mut::<8>().0.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+        let mut least = [f64x8::splat(simd, f64::INFINITY); N];
+        let mut labels = [u64x8::splat(simd, 0); N];
+        for (label, &seed) in (0..).zip(partition) {
+            let label = u64x8::splat(simd, label);
+            let own = &ranks[seed as usize].as_chunks::<8>().0.as_chunks::<N>().0[part];
+            for (i, lanes) in own.iter().enumerate() {
+                let rank = f64x8::load_array_ref(simd, lanes);
+                labels[i] = rank.simd_lt(least[i]).select(label, labels[i]);
+                least[i] = least[i].min(rank);
+            }
+        }
+        for (labels, out) in labels.iter().zip(out) {
+            let (low, high) = labels.split();
+            let narrow: u32x8<S> = low.narrow(high);
+            narrow.store_array(out);
+        }
     }
 }
 

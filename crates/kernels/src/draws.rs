@@ -44,7 +44,7 @@ impl Draws {
                 partitions.push(row as u32)?;
             }
             let start = partitions.len() - psi;
-            partitions[start..].sort_unstable();
+            sort_distinct(&mut partitions[start..]);
         }
         let drawn_rows = (0..n as u32).filter(|&row| last_drawn[row as usize] != 0);
         let pool = BudgetVec::collect(drawn_rows, DRAWS, context)?;
@@ -60,5 +60,18 @@ impl Draws {
 
     pub(crate) fn count(&self) -> usize {
         self.partitions.len() / self.psi
+    }
+}
+
+/// A few rows are placed by counting the lesser ones, which has no branch to mispredict.
+fn sort_distinct(rows: &mut [u32]) {
+    const FEW: usize = 16;
+    if rows.len() > FEW {
+        return rows.sort_unstable();
+    }
+    let mut padded = [u32::MAX; FEW];
+    padded[..rows.len()].copy_from_slice(rows);
+    for &row in &padded[..rows.len()] {
+        rows[padded.iter().map(|&other| u32::from(other < row)).sum::<u32>() as usize] = row;
     }
 }
