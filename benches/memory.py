@@ -123,7 +123,10 @@ def calls(make: Inputs) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Gaussian kernel", lambda: lamph.Gaussian().fit(small).similarities(small, cloud)
     yield "hausdorff", partial(lamph.hausdorff, large, part)
     yield "mds", partial(lamph.mds, matrix)
-    yield "loops", partial(lamph.loops, cloud[: side(300)])
+    yield "loops", partial(lamph.loops, part)
+    yield "loops among others", partial(lamph.loops, part[::3], part[1::3])
+    yield "loops in space", partial(lamph.loops, np.tile(cloud[: side(800)], 6) ** np.arange(1, 13))
+    yield "compare", partial(lamph.compare, np.array_split(part, 200), [0, 1] * 100, size=50)
 
     few, tiny = make.diagrams(2, many(1000)), make.diagrams(side(1500), 2)
     crowd, long = make.diagrams(many(50_000), 10), make.bars(many(500_000))
@@ -218,7 +221,7 @@ def commands(make: Inputs, folder: Path) -> Iterator[str]:
     yield "diagram matrix.npy --input matrix"
     yield "diagram image.npy --input image --format bincode"
     yield "diagram stack.npy --input image --stack"
-    yield "loops few.csv"
+    yield "loops large.csv --plot out.svg"
     yield f"vectorize two --kind landscape --layers {many(200)} --samples 10000 --format npy"
     yield f"vectorize long --kind betti --samples {many(500_000)}"
     yield "vectorize tiny --resolution 50 --format npy"

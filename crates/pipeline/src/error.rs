@@ -51,6 +51,12 @@ pub enum Error {
         .0[0], .0[1]
     )]
     NoDistance([usize; 2]),
+    /// Nor where distances are too coarse to show the density.
+    #[error(
+        "these distances count steps, as in a graph, which is too coarse to tell loops from chance; \
+         give the lengths of the paths, or the points, or take the diagram"
+    )]
+    Steps,
     /// Two clouds that should lie among each other have different dimensions.
     #[error("the points have {points} coordinates and the others {others}; give both the same")]
     OtherDimension { points: usize, others: usize },

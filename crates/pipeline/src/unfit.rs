@@ -16,7 +16,7 @@ pub enum Unfit {
     Groups { count: usize, most: usize },
     /// A group cannot show how much it varies.
     #[error(
-        "there are too few {noun} for any significant result: the group {label:?} has {count} that can be compared, and needs at least 2"
+        "there are too few {noun} for any significant result: the group {label:?} has {count} that can be compared, and needs at least 2; check its spelling, or leave it out"
     )]
     TooFew { label: String, count: usize, noun: &'static str },
     /// Nor can it once its small clouds are left out.

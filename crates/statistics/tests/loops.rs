@@ -224,6 +224,8 @@ fn a_matrix_must_hold_lengths() {
     assert!(matches!(squares, Err(Error::NotLengths { .. })));
     let broken = of_matrix(80, |a, b| if (a, b) == (9, 3) { f64::INFINITY } else { around(a, b) });
     assert!(matches!(broken, Err(Error::NoDistance([9, 3]))));
+    let steps = of_matrix(81, |a, b| (a / 9 - b / 9 + (a % 9).abs_diff(b % 9)) as f64);
+    assert_eq!(steps, Err(Error::Steps));
     assert!(of_matrix(80, |a, b| around(a, b) - 2.0).is_err());
 }
 

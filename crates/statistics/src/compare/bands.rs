@@ -15,8 +15,8 @@ use super::{Band, LEVEL};
 const DRAWS: usize = 400;
 
 /// This share of the greatest standard error is added to each. Where a curve's bars run out, a few clouds
-/// show no variation although there is some.
-const FLOOR: f64 = 0.1;
+/// show no variation although there is some: with 0.1, bands of 12 landscapes held only 78% of curves.
+const FLOOR: f64 = 0.6;
 
 /// From some columns of two or more independent curves, which are never negative.
 pub(super) fn band(
@@ -56,7 +56,8 @@ pub(super) fn band(
         context.check()?;
     }
     greatest.sort_unstable_by(f64::total_cmp);
-    let multiple = greatest[((1.0 - LEVEL) * DRAWS as f64) as usize];
+    // Random signs know nothing of skew. At the level itself, bands of 12 curves held only 90 to 94%.
+    let multiple = greatest[((1.0 - LEVEL / 2.5) * DRAWS as f64) as usize];
     let edge = |sign: f64| {
         let at = |(mean, &squares): (&f64, _)| {
             (mean + sign * multiple * unit * error(squares, 0.0)).max(0.0)

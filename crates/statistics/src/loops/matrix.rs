@@ -31,7 +31,7 @@ pub(super) fn distinct(matrix: &DistanceMatrix, context: &Context) -> Result<Vec
     Ok(rows)
 }
 
-/// Refuses distances that are far from obeying the triangle inequality, at any scale.
+/// Refuses distances that are far from obeying the triangle inequality, at any scale, or that count steps.
 pub(super) fn check_lengths(
     matrix: &DistanceMatrix,
     rows: &[usize],
@@ -46,8 +46,12 @@ pub(super) fn check_lengths(
         context.check()?;
     }
     let mut others = rows.to_vec();
-    for &corner in rows.iter().step_by(rows.len().div_ceil(CORNERS)) {
+    let corners = rows.iter().step_by(rows.len().div_ceil(CORNERS));
+    let mut stepped = 0;
+    for &corner in corners.clone() {
         others.sort_by(|&a, &b| matrix.get(corner, a).total_cmp(&matrix.get(corner, b)));
+        stepped +=
+            usize::from(is_in_steps(others[1..].iter().map(|&other| matrix.get(corner, other))));
         // The least distances are the worst rounded, and a loop is longer than those.
         let ranks = std::iter::successors(Some(LAWS[1].k), |rank| Some(rank + rank / 4));
         let ends = Vec::from_iter(ranks.map_while(|rank| others.get(rank).copied()));
@@ -62,5 +66,13 @@ pub(super) fn check_lengths(
         }
         context.check()?;
     }
-    Ok(())
+    (2 * stepped <= corners.len()).ok_or(Error::Steps)
+}
+
+/// Whether the ascending distances from a point count steps, as in a graph: several are the least, and
+/// the next is twice that. The distance to measure is then the same everywhere, and smooths nothing.
+fn is_in_steps(mut distances: impl Iterator<Item = f64>) -> bool {
+    let Some(least) = distances.next() else { return false };
+    let next = distances.enumerate().find(|&(_, distance)| distance > least);
+    next.is_some_and(|(ties, next)| 2 + ties >= LAWS[0].k && next >= 2.0 * least)
 }

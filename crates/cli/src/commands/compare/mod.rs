@@ -158,6 +158,11 @@ impl Arguments {
     ) -> Result<(Vec<PointCloud>, Vec<Identity>)> {
         let mut data = self.data.clone();
         for column in labeller.columns_of_the_points() {
+            if self.labels.metadata.is_some() {
+                console.note(format_args!(
+                    "--metadata has no column {column:?}, so it is read beside the points"
+                ));
+            }
             if !data.table.group_by.iter().any(|own| own.eq_ignore_ascii_case(column)) {
                 data.table.group_by.push(column.to_owned());
             }
