@@ -67,6 +67,8 @@ def test_mistakes_are_named(labels, options, message):
 def test_diagrams_need_like_sizes():
     with pytest.raises(ValueError, match="allow_unequal_sizes"):
         lamph.compare(lamph.diagrams(CLOUDS), LABELS)
+    with pytest.raises(ValueError, match="arrays of bars"):
+        lamph.compare([found[1] for found in lamph.diagrams(CLOUDS, "rips")], LABELS)
     assert lamph.compare(lamph.diagrams(CLOUDS, subsample=150), LABELS).p_value < 0.05
 
 

@@ -252,7 +252,8 @@ fn clouds_with_no_loop_keep_to_the_level() {
         let length = point.iter().map(|x| x * x).sum::<f64>().sqrt();
         point.into_iter().map(|x| x / length).collect()
     };
-    let kinds: [(&str, &dyn Fn(&mut ChaCha8Rng) -> Vec<Loop>); 9] = [
+    type Find<'a> = &'a dyn Fn(&mut ChaCha8Rng) -> Vec<Loop>;
+    let kinds: [(&str, Find); 9] = [
         ("a few", &|random| loops(&uniform(random, 20, 2))),
         ("uniform", &|random| loops(&uniform(random, 600, 2))),
         ("Gaussian", &|random| loops(&curve(random, 400, 1.0, |_| vec![0.0; 2]))),

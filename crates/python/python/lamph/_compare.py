@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from . import _lamph
+from ._arrays import Floats
 from ._compute import diagrams
 from ._defaults import DEFAULTS, MAX_DIM
 from ._diagram import Diagram
@@ -47,6 +48,15 @@ def _texts(values: list[Any], what: str) -> tuple[list[str], dict[str, Any]]:
     if len(back) < sum(map(bool, firsts.values())):
         raise ValueError(f"some {what} differ only in type, as 1 and '1' do; give all one type")
     return [firsts[value] for value in values], back
+
+
+def _resembles_bars(table: Floats) -> bool:
+    """Whether all the rows lie above the diagonal, longest first or with some near it, as bars do."""
+    if table.shape[1] != 2 or not len(table):
+        return False
+    lengths = table[:, 1] - table[:, 0]
+    is_longest_first = np.all(lengths[:-1] >= lengths[1:])
+    return bool(lengths.min() > 0 and (is_longest_first or lengths.min() < lengths.max() / 10))
 
 
 def compare(
@@ -103,6 +113,12 @@ def compare(
         work = partial(_lamph.compare_diagrams, list(map(as_parts, items)), request)
     else:
         tables = [as_cloud(item, name) for item, name in zip(items, name_texts)]
+        is_vouched = any(isinstance(item, Points) for item in items)
+        if tables and not is_vouched and all(map(_resembles_bars, tables)):
+            raise ValueError(
+                "these look like arrays of bars; give whole Diagrams, or if their rows are points, "
+                "pass each as lamph.Points(...)"
+            )
         ready = None
         if executor is not None:
             thinned = _lamph.thin(tables, request)

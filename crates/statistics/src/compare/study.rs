@@ -137,6 +137,8 @@ pub(super) fn of_diagrams(
         });
     }
     let design = Design::new(samples, |_| true)?;
+    // In the order given, by which a message may name them.
+    comparison(options).bars(diagrams)?;
     if !options.allow_unequal_sizes {
         check_sizes(diagrams, samples, &design, options, context)?;
     }
@@ -183,6 +185,11 @@ fn check_sizes(
     Ok(())
 }
 
+fn comparison(options: &CompareOptions) -> Comparison {
+    let max_dim = options.settings.max_dim.min(lamph_persistence::MAX_DIM);
+    Comparison { dims: (0..=max_dim).collect(), allow_mixed: options.allow_mixed }
+}
+
 /// All but the words, and the clouds that were too small. There are as many diagrams for each sample
 /// that the design keeps.
 fn judge(
@@ -193,9 +200,7 @@ fn judge(
     options: &CompareOptions,
     context: &Context,
 ) -> Result<Verdict, Error> {
-    let max_dim = options.settings.max_dim.min(lamph_persistence::MAX_DIM);
-    let comparison = Comparison { dims: (0..=max_dim).collect(), allow_mixed: options.allow_mixed };
-    let bars = comparison.bars(diagrams.iter().copied())?;
+    let bars = comparison(options).bars(diagrams.iter().copied())?;
     let curves = Curves::new(&bars, diagrams.len() / design.kept.len(), context)?;
     let groups = Vec::from_iter(0..design.labels.len());
     let test = Test::new(design, &groups, &curves.vectors, &curves.columns, context)?;

@@ -79,6 +79,9 @@ impl Arguments {
             true => self.of_diagrams(&inputs, &labeller, console)?,
             false => self.of_clouds(&inputs, &labeller, console)?,
         };
+        if verdict.has_too_few() && !self.output.shows_summary(format) {
+            console.note(verdict.headline());
+        }
         self.output.write(&verdict, format, &writer)
     }
 

@@ -63,6 +63,15 @@ impl OutputArguments {
         }
     }
 
+    /// The summary then goes there, as a table would not say that clouds were left out.
+    fn leaves_stdout_free(&self) -> bool {
+        self.output.is_some() && self.places().all(|path| names_a_file(path))
+    }
+
+    pub(super) fn shows_summary(&self, format: Format) -> bool {
+        format == Format::Summary || self.leaves_stdout_free()
+    }
+
     pub(super) fn write(&self, verdict: &Verdict, format: Format, writer: &Writer) -> Result<()> {
         writer.write(self.output.as_deref(), |out| match format {
             Format::Summary => summary(out, verdict),
@@ -75,8 +84,7 @@ impl OutputArguments {
         if let Some(path) = &self.plot {
             writer.figure(path, &lamph_plot::groups(verdict)?)?;
         }
-        // A table alone would not say that there were too few units, or that clouds were left out.
-        if self.output.is_some() && self.places().all(|path| names_a_file(path)) {
+        if self.leaves_stdout_free() {
             writer.write(None, |out| summary(out, verdict))?;
         }
         Ok(())
