@@ -43,7 +43,8 @@ def clustered(random: Generator, n: int, sigma: float = 0.03, share: float = 1) 
 def holed(random: Generator, n: int, radius: float = 0.17) -> Floats:
     """Return uniform points with one hole."""
     points = uniform(random, n)
-    return points[np.linalg.norm(points - random.uniform(0.35, 0.65, 2), axis=1) > radius]
+    centre = random.uniform(0.35, 0.65, 2)
+    return np.asarray(points[np.linalg.norm(points - centre, axis=1) > radius])
 
 
 def spaced(random: Generator, n: int) -> Floats:

@@ -35,7 +35,9 @@ def on_segments(random: Generator, segments: Floats, per_length: float, jitter: 
     """Return jittered uniform points on segments, each given by its two ends."""
     lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1)
     starts, ends = np.repeat(segments, random.poisson(per_length * lengths), axis=0).swapaxes(0, 1)
-    return random.normal(starts + random.random((len(starts), 1)) * (ends - starts), jitter)
+    return np.asarray(
+        random.normal(starts + random.random((len(starts), 1)) * (ends - starts), jitter)
+    )
 
 
 def noisy(random: Generator, points: Floats, least: float = 0, most: float = 0.2) -> Floats:

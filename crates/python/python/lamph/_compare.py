@@ -51,11 +51,11 @@ def _texts(values: list[Any], what: str) -> tuple[list[str], dict[str, Any]]:
 
 
 def _resembles_bars(table: Floats) -> bool:
-    """Whether all the rows lie above the diagonal, longest first or with some near it, as bars do."""
+    """Whether the rows lie above the diagonal as bars do: longest first, or some close to it."""
     if table.shape[1] != 2 or not len(table):
         return False
     lengths = table[:, 1] - table[:, 0]
-    is_longest_first = np.all(lengths[:-1] >= lengths[1:])
+    is_longest_first = (lengths[:-1] >= lengths[1:]).all()
     return bool(lengths.min() > 0 and (is_longest_first or lengths.min() < lengths.max() / 10))
 
 
