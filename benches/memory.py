@@ -126,7 +126,8 @@ def calls(make: Inputs) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "loops", partial(lamph.loops, part)
     yield "loops among others", partial(lamph.loops, part[::3], part[1::3])
     yield "loops in space", partial(lamph.loops, np.tile(cloud[: side(800)], 6) ** np.arange(1, 13))
-    yield "compare", partial(lamph.compare, np.array_split(part, 200), [0, 1] * 100, size=50)
+    cohort = np.array_split(part, len(part) // 100)
+    yield "compare", partial(lamph.compare, cohort, np.arange(len(cohort)) % 2, size=50)
 
     few, tiny = make.diagrams(2, many(1000)), make.diagrams(side(1500), 2)
     crowd, long = make.diagrams(many(50_000), 10), make.bars(many(500_000))
