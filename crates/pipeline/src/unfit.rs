@@ -11,6 +11,11 @@ pub enum Unfit {
     /// A label is empty, or only some have a unit.
     #[error("{name} has no {what}; give it one, or leave it out")]
     Missing { name: String, what: &'static str },
+    /// Two units differ only in their capitals, and so may be one.
+    #[error(
+        "the units {0:?} and {1:?} differ only in their capitals; spell them alike if they are one, or rename either"
+    )]
+    Spelling(String, String),
     /// There are too few labels, or too many.
     #[error("the labels make {count} group{}, and 2 to {most} can be compared; give each cloud the label of its group", if *count == 1 { "" } else { "s" })]
     Groups { count: usize, most: usize },

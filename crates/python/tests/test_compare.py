@@ -78,3 +78,11 @@ def test_a_subsample_is_of_the_rows_that_it_names():
     ends = HOLED[0][list(found.generators[1][0].birth)]
     assert np.linalg.norm(ends[0] - ends[1]) == pytest.approx(found[1][0, 0])
     assert lamph.diagram(PLAIN[0], subsample=150) == lamph.diagram(PLAIN[0])
+
+
+def test_capitals_tell_labels_apart_but_not_units():
+    clouds = list(np.random.default_rng(0).random((8, 30, 2)))
+    labels = ["Aa"] * 4 + ["aa"] * 4
+    assert len(lamph.compare(clouds, labels).typical) == 2
+    with pytest.raises(ValueError, match='"P1" and "p1" differ only in their capitals'):
+        lamph.compare(clouds, labels, units=["P1", "p1", "P2", "P2", "P3", "P3", "P4", "P4"])

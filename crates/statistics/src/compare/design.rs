@@ -33,6 +33,7 @@ impl Design {
     /// Of the samples that are `usable`.
     pub(super) fn new(samples: &[Sample], usable: impl Fn(usize) -> bool) -> Result<Self, Error> {
         let labels = labels(samples)?;
+        check_spelling(samples)?;
         let group = |at: usize| labels.partition_point(|label| *label < samples[at].label);
         let mut units = BTreeMap::<_, BTreeMap<usize, Vec<usize>>>::new();
         for at in (0..samples.len()).filter(|&at| usable(at)) {
@@ -85,4 +86,15 @@ fn labels(samples: &[Sample]) -> Result<Vec<String>, Unfit> {
         2..=MOST_GROUPS => Ok(labels.into_iter().cloned().collect()),
         count => Err(Unfit::Groups { count, most: MOST_GROUPS }),
     }
+}
+
+/// A unit that is spelled in two ways would count twice, unseen. Labels may differ so, as genotypes
+/// do, and the result lists them.
+fn check_spelling(samples: &[Sample]) -> Result<(), Unfit> {
+    let mut spellings = BTreeMap::new();
+    for unit in samples.iter().filter_map(|sample| sample.unit.as_ref()) {
+        let first = *spellings.entry(unit.to_lowercase()).or_insert(unit);
+        (first == unit).ok_or_else(|| Unfit::Spelling(first.clone(), unit.clone()))?;
+    }
+    Ok(())
 }
