@@ -71,6 +71,11 @@ impl Design {
     pub(super) fn cells_of(&self, group: usize) -> impl Iterator<Item = &Cell> + Clone {
         self.cells.iter().filter(move |cell| cell.group == group)
     }
+
+    /// The places of a group's samples among those that are kept.
+    pub(super) fn members_of(&self, group: usize) -> impl Iterator<Item = usize> + Clone {
+        self.cells_of(group).flat_map(|cell| &cell.members).copied()
+    }
 }
 
 fn labels(samples: &[Sample]) -> Result<Vec<String>, Unfit> {

@@ -7,7 +7,7 @@ use lamph_runtime::{BudgetVec, Context};
 use super::bands::band;
 use super::curves::{Curves, Vectors};
 use super::design::Design;
-use super::permutation::{Test, holm};
+use super::permutation::{Outcome, Test, holm};
 use super::{COMPARISON, CompareOptions, Curve, Group, LEVEL, Pair, Place, Sample, Verdict, words};
 
 /// By default a cloud is too small if it has fewer points than this, or than the median of the group of
@@ -110,10 +110,9 @@ fn validate(items: usize, samples: &[Sample], options: &CompareOptions) -> Resul
 }
 
 fn common_size(clouds: &[PointCloud], design: &Design) -> usize {
-    let size = |&member: &usize| clouds[design.kept[member]].len();
+    let size = |member: usize| clouds[design.kept[member]].len();
     let median = |group| {
-        let mut sizes =
-            Vec::from_iter(design.cells_of(group).flat_map(|cell| &cell.members).map(size));
+        let mut sizes = Vec::from_iter(design.members_of(group).map(size));
         sizes.sort_unstable();
         sizes[sizes.len() / 2]
     };
@@ -168,8 +167,7 @@ fn check_sizes(
     }
     let groups = Vec::from_iter(0..design.labels.len());
     let typical = |&group: &usize| {
-        let members =
-            Vec::from_iter(design.cells_of(group).flat_map(|cell| &cell.members).copied());
+        let members = Vec::from_iter(design.members_of(group));
         (libm::exp(logs.mean(members.into_iter())[0]).round() as usize, &design.labels[group])
     };
     let mut sizes = Vec::from_iter(groups.iter().map(typical));
@@ -216,7 +214,7 @@ fn judge(
         too_small: Vec::new(),
         unpaired: design.unpaired.iter().map(|&at| samples[at].name.clone()).collect(),
         groups,
-        pairs: pairs(design, &curves, options, context)?,
+        pairs: pairs(design, &curves, &outcome, options, context)?,
         curves: describe(design, &curves, &parts, options.seed, context)?,
         map,
         methods: String::new(),
@@ -226,9 +224,20 @@ fn judge(
 fn pairs(
     design: &Design,
     curves: &Curves,
+    whole: &Outcome,
     options: &CompareOptions,
     context: &Context,
 ) -> Result<Vec<Pair>, Error> {
+    // The test of the only pair is the whole test.
+    if let [a, b] = &design.labels[..] {
+        let Outcome { p_value, r2, .. } = *whole;
+        return Ok(vec![Pair {
+            labels: [a.clone(), b.clone()],
+            p_value,
+            raw_p_value: p_value,
+            r2,
+        }]);
+    }
     let count = design.labels.len();
     let all = Vec::from_iter((0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b])));
     let permutations = words::permutations_of_pairs(options.permutations, all.len());
@@ -298,7 +307,7 @@ fn locate(
         let mean = units.mean(0..units.len());
         let distance =
             |at: usize| scaled.row(at).iter().zip(&mean).map(|(x, y)| (x - y).powi(2)).sum::<f64>();
-        let members = design.cells_of(group).flat_map(|cell| &cell.members).copied();
+        let members = design.members_of(group);
         let typical = members.clone().min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
         groups.push(Group {
             label: label.clone(),
